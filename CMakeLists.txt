@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(tatu VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Matrices with Armadillo's syntax on CUDA, OpenCL or the CPU")
+
+option(TATU_CUDA "Build the CUDA backend and the cuRAND engines if the toolkit is found" ON)
+option(TATU_OPENCL "Build the OpenCL backend if its headers and loader are found" ON)
+option(TATU_TESTS "Build the tests if their dependencies are found" ${PROJECT_IS_TOP_LEVEL})
+option(TATU_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TATU_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TATU_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # It misfires on "text" + std::string.
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+add_subdirectory(src)
+include(cmake/install.cmake)
+
+if(TATU_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(TATU_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

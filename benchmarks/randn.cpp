@@ -1,0 +1,3 @@
+#include "suite.hpp"
+
+int main(int argc, char** argv) { return benchmark::run(benchmark::Task::randn, argc, argv); }

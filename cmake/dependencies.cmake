@@ -1,0 +1,46 @@
+# Finds what the library can use, and says what it leaves out.
+
+find_package(OpenMP REQUIRED)
+
+function(tatu_report part built reason)
+  if(built)
+    message(STATUS "tatu: building ${part}")
+  else()
+    message(STATUS "tatu: leaving out ${part}: ${reason}")
+  endif()
+endfunction()
+
+set(TATU_HAS_CUDA OFF)
+set(reason "TATU_CUDA is off")
+if(TATU_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+  set(reason "no CUDA toolkit 12 or later with NVRTC and cuRAND was found (set CUDAToolkit_ROOT)")
+  if(TARGET CUDA::cuda_driver AND TARGET CUDA::nvrtc AND TARGET CUDA::curand)
+    set(TATU_HAS_CUDA ON)
+  endif()
+endif()
+tatu_report("the CUDA backend and the cuRAND engines" ${TATU_HAS_CUDA} "${reason}")
+
+set(TATU_HAS_OPENCL OFF)
+set(reason "TATU_OPENCL is off")
+if(TATU_OPENCL)
+  find_package(OpenCL QUIET)
+  find_path(TATU_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+  set(reason "the OpenCL loader or CL/opencl.hpp was not found (ocl-icd-opencl-dev, opencl-clhpp-headers)")
+  if(OpenCL_FOUND AND TATU_OPENCL_HPP_DIR)
+    set(TATU_HAS_OPENCL ON)
+  endif()
+endif()
+tatu_report("the OpenCL backend" ${TATU_HAS_OPENCL} "${reason}")
+
+# Tests and benchmarks use only Armadillo's headers.
+if(TATU_TESTS OR TATU_BENCHMARKS)
+  find_path(TATU_ARMADILLO_DIR armadillo)
+endif()
+if(TATU_ARMADILLO_DIR)
+  add_library(tatu_armadillo INTERFACE)
+  target_include_directories(tatu_armadillo SYSTEM INTERFACE ${TATU_ARMADILLO_DIR})
+  target_compile_definitions(tatu_armadillo INTERFACE ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_BLAS
+                             ARMA_DONT_USE_LAPACK ARMA_DONT_USE_HDF5 ARMA_DONT_USE_ARPACK ARMA_DONT_USE_SUPERLU
+                             ARMA_DONT_USE_OPENMP ARMA_WARN_LEVEL=0 ARMA_DONT_PRINT_EXCEPTIONS)
+endif()

@@ -1,0 +1,6 @@
+// The entry point of a generated kernel: a fill, a Philox or XORWOW draw, or one of the modulo and
+// conversion kernels that follow cuRAND.
+
+extern "C" __global__ void TATU_KERNEL_NAME(TATU_PARAMETERS) {
+  tatu_run((tatu_size)blockIdx.x * blockDim.x + threadIdx.x, (tatu_size)gridDim.x * blockDim.x, TATU_ARGUMENTS);
+}

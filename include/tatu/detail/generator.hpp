@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tatu/distr_param.hpp"
+#include "tatu/types.hpp"
+
+namespace tatu::detail {
+
+/// What to fill a matrix with.
+struct Generator {
+  enum class Kind : std::uint8_t { none, constant, identity, randu, randn, randi };
+
+  template <class T>
+  static Generator constant(T value) {
+    return {Kind::constant, {}, to_bits(value)};
+  }
+
+  Kind kind = Kind::none;
+  distr_param parameters = {};
+  Bits value = 0;
+};
+
+/// One number from the default stream: what a 1x1 matrix would hold.
+Bits draw_scalar(ElementType type, Generator::Kind kind, const distr_param& parameters);
+
+}  // namespace tatu::detail

@@ -1,0 +1,91 @@
+# The same seed gives the same bits only if the compiler fuses and reorders nothing, whatever flags it is given.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+                    -fvisibility-inlines-hidden)
+include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# Modules sit beside the library, in a folder of their version.
+set(module_dir tatu-${PROJECT_VERSION})
+
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/* ../cuda_kernels/* ../opencl_kernels/*)
+add_custom_command(
+  OUTPUT kernel_files.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${kernel_files}" -DOUTPUT=kernel_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+
+add_library(tatu SHARED
+  backend/backend.cpp
+  backend/curand.cpp
+  backend/jit/codegen.cpp
+  backend/jit/disk_cache.cpp
+  backend/jit/jit_backend.cpp
+  backend/pool.cpp
+  backend/registry.cpp
+  backends/cpu/cpu_backend.cpp
+  backends/cpu/interpreter.cpp
+  backends/cpu/xorwow_words.cpp
+  core/shared_library.cpp
+  expr/generators.cpp
+  matrix/matrix.cpp
+  matrix/parse.cpp
+  matrix/print.cpp
+  matrix/storage.cpp
+  plan/planner.cpp
+  random/sampler.cpp
+  random/scalar.cpp
+  random/stream.cpp
+  random/xorwow_jump.cpp
+  kernel_files.cpp)
+add_library(tatu::tatu ALIAS tatu)
+set_target_properties(tatu PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(tatu INTERFACE cxx_std_17)
+target_compile_definitions(tatu PRIVATE TATU_MODULE_DIRECTORY="${module_dir}")
+target_include_directories(tatu INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(tatu PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# Never unloaded, like its devices.
+target_link_options(tatu PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+
+function(tatu_add_instruction_set name)
+  add_library(tatu_${name} OBJECT backends/cpu/steps.cpp)
+  target_compile_definitions(tatu_${name} PRIVATE TATU_STEPS=${name}_steps)
+  target_compile_options(tatu_${name} PRIVATE -O3 ${ARGN})
+  target_sources(tatu PRIVATE $<TARGET_OBJECTS:tatu_${name}>)
+endfunction()
+
+tatu_add_instruction_set(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  tatu_add_instruction_set(avx2 -mavx2 -mfma)
+  tatu_add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mprefer-vector-width=512)
+endif()
+
+function(tatu_add_module name)
+  add_library(tatu_${name} MODULE ${ARGN})
+  set_target_properties(tatu_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:tatu>/${module_dir})
+  target_link_libraries(tatu_${name} PRIVATE tatu)
+  install(TARGETS tatu_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${module_dir})
+endfunction()
+
+if(TATU_HAS_CUDA)
+  # cuRAND and NVRTC are opened on first use, from the toolkit that was built against or the loader's path.
+  get_target_property(curand_library CUDA::curand IMPORTED_LOCATION)
+  cmake_path(GET curand_library PARENT_PATH toolkit_libraries)
+  set_target_properties(tatu PROPERTIES BUILD_RPATH ${toolkit_libraries} INSTALL_RPATH ${toolkit_libraries})
+  target_compile_definitions(tatu PRIVATE TATU_WITH_CURAND)
+  target_include_directories(tatu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  # The compiler is part of the library, since it needs no driver.
+  target_sources(tatu PRIVATE backends/cuda/nvrtc.cpp)
+
+  tatu_add_module(cuda backends/cuda/cuda_backend.cpp)
+  target_link_libraries(tatu_cuda PRIVATE CUDA::cuda_driver)
+endif()
+
+if(TATU_HAS_OPENCL)
+  tatu_add_module(opencl backends/opencl/opencl_backend.cpp)
+  target_include_directories(tatu_opencl SYSTEM PRIVATE ${TATU_OPENCL_HPP_DIR})
+  target_link_libraries(tatu_opencl PRIVATE OpenCL::OpenCL)
+endif()

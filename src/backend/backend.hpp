@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "backend/pool.hpp"
+#include "backend/program.hpp"
+#include "tatu/device.hpp"
+
+namespace tatu::detail {
+
+class Curand;
+
+/// A place in an allocation. OpenCL's handles do not allow arithmetic.
+struct Address {
+  Handle handle;
+  std::size_t offset = 0;
+
+  /// For the backends whose handles are pointers.
+  [[nodiscard]] std::byte* pointer() const { return static_cast<std::byte*>(handle) + offset; }
+};
+
+/// One device. Any thread may call it. Work is queued and runs in order, and no size is 0.
+class Backend : public Allocator {
+ public:
+  explicit Backend(Device device);
+  ~Backend() override;
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  Pool& pool() { return pool_; }
+
+  /// Whether a handle is a pointer that the host may use at any time.
+  [[nodiscard]] virtual bool is_host() const { return false; }
+  [[nodiscard]] virtual bool has_doubles() const { return true; }
+
+  /// The host's memory is free again when these two return.
+  virtual void upload(Address target, const void* source, std::size_t bytes) = 0;
+  virtual void download(void* target, Address source, std::size_t bytes) = 0;
+  virtual void copy(Address target, Address source, std::size_t bytes) = 0;
+  virtual void clear(Handle target, std::size_t bytes) = 0;
+
+  virtual void run(const Program& program) = 0;
+  virtual void wait() = 0;
+
+  /// Throws `std::runtime_error` if cuRAND cannot fill this device's memory.
+  Curand& curand();
+
+ private:
+  virtual std::unique_ptr<Curand> open_curand();
+
+  Device device_;
+  Pool pool_{*this};
+  std::mutex curand_mutex_;
+  std::unique_ptr<Curand> curand_;
+};
+
+/// Memory from a backend's pool. A buffer of no bytes still names its backend.
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(Backend& backend, std::size_t bytes)
+      : backend_(&backend), block_(bytes == 0 ? Pool::Block{} : backend.pool().acquire(bytes)), bytes_(bytes) {}
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    Buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Buffer() {
+    if (block_.handle != nullptr) backend_->pool().release(block_);
+  }
+
+  [[nodiscard]] Backend* backend() const { return backend_; }
+  [[nodiscard]] Handle handle() const { return block_.handle; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  void swap(Buffer& other) noexcept {
+    std::swap(backend_, other.backend_);
+    std::swap(block_, other.block_);
+    std::swap(bytes_, other.bytes_);
+  }
+
+  Backend* backend_ = nullptr;
+  Pool::Block block_;
+  std::size_t bytes_ = 0;
+};
+
+/// A family of devices. A GPU module exports `tatu_open_module`, which returns one or throws the reason.
+class Module {
+ public:
+  virtual ~Module() = default;
+  /// The best comes first. The registry fills in `name` and `backend`.
+  [[nodiscard]] virtual std::vector<Device> devices() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Backend> open(std::size_t index, const Device& device) const = 0;
+};
+
+extern "C" Module* tatu_open_module();
+
+}  // namespace tatu::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "backend/backend.hpp"
+#include "backend/curand.hpp"
+#include "backends/cpu/steps.hpp"
+
+namespace tatu::detail::cpu {
+
+struct InstructionSet {
+  std::string_view name;
+  const Steps* steps;  ///< Null if this processor cannot run it.
+};
+
+/// The best comes first.
+std::vector<InstructionSet> instruction_sets();
+
+/// Does its work before it returns, on OpenMP's threads.
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(Device device, const Steps& steps) : Backend(std::move(device)), steps_(steps) {}
+
+  Handle allocate_block(std::size_t bytes) override;
+  void free_block(Handle handle) noexcept override;
+  [[nodiscard]] bool is_host() const override { return true; }
+  void upload(Address target, const void* source, std::size_t bytes) override;
+  void download(void* target, Address source, std::size_t bytes) override;
+  void copy(Address target, Address source, std::size_t bytes) override;
+  void clear(Handle target, std::size_t bytes) override;
+  void run(const Program& program) override;
+  void wait() override {}
+
+ private:
+  std::unique_ptr<Curand> open_curand() override { return Curand::open(*this, nullptr); }
+
+  const Steps& steps_;
+};
+
+class CpuModule final : public Module {
+ public:
+  [[nodiscard]] std::vector<Device> devices() const override;
+  [[nodiscard]] std::unique_ptr<Backend> open(std::size_t index, const Device& device) const override;
+};
+
+}  // namespace tatu::detail::cpu

@@ -1,0 +1,266 @@
+// What the shared kernel source needs, on the compiler's vector types for the current instruction set.
+//
+// Everything has internal linkage, and no function from a standard header is used outside constant
+// expressions: the linker would keep one copy of it, perhaps one that this processor cannot run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#ifdef __x86_64__
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // GCC 12 warns about its own AVX-512 header.
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#endif
+
+#if defined(__AVX512F__)
+#define TATU_VECTOR_BYTES 64
+#define TATU_INTRINSIC(name) _mm512_##name
+#define TATU_INTEGER_INTRINSIC(name) _mm512_##name##_si512
+#elif defined(__AVX2__)
+#define TATU_VECTOR_BYTES 32
+#define TATU_INTRINSIC(name) _mm256_##name
+#define TATU_INTEGER_INTRINSIC(name) _mm256_##name##_si256
+#else
+#define TATU_VECTOR_BYTES 16
+#ifdef __x86_64__
+#define TATU_INTRINSIC(name) _mm_##name
+#define TATU_INTEGER_INTRINSIC(name) _mm_##name##_si128
+#endif
+#endif
+
+#define TATU_FN [[gnu::always_inline]] inline
+#define TATU_UNROLL _Pragma("GCC unroll 16")
+#define TATU_AS(type, x) reinterpret<type>(x)
+#define TATU_CONVERT(type, x) convert<type>(x)
+#define TATU_SATURATE(type, x) saturate<type>(x)
+#define TATU_BROADCAST(type, x) broadcast<type>(x)
+
+namespace tatu::detail::cpu {
+namespace {
+
+constexpr std::size_t vector_bytes = TATU_VECTOR_BYTES;
+
+template <class T>
+using Vector [[gnu::vector_size(vector_bytes)]] = T;
+
+using tatu_uint = std::uint32_t;
+using tatu_u32 = Vector<std::uint32_t>;
+using tatu_s32 = Vector<std::int32_t>;
+using tatu_f32 = Vector<float>;
+using tatu_u64 = Vector<std::uint64_t>;
+using tatu_s64 = Vector<std::int64_t>;
+using tatu_f64 = Vector<double>;
+using IntegerRegister = Vector<long long>;
+
+template <class V>
+using LaneOf = std::remove_cvref_t<decltype(std::declval<V>()[0])>;
+template <class V>
+constexpr std::size_t lanes_of = vector_bytes / sizeof(LaneOf<V>);
+
+template <class To, class From>
+TATU_FN To reinterpret(From from) {
+  return __builtin_bit_cast(To, from);
+}
+
+/// A vector passes through.
+template <class V, class T>
+TATU_FN V broadcast(T value) {
+  return value - V{};
+}
+
+template <class V>
+TATU_FN V load(const void* source, std::size_t index) {
+  V vector;
+  __builtin_memcpy(&vector, static_cast<const char*>(source) + index * sizeof(V), sizeof(V));
+  return vector;
+}
+
+template <class V>
+TATU_FN void store(void* target, std::size_t index, V vector) {
+  __builtin_memcpy(static_cast<char*>(target) + index * sizeof(V), &vector, sizeof(V));
+}
+
+/// Lane i is lane `pick(i)` of `a` followed by `b`.
+template <auto pick, class V, std::size_t... lane>
+TATU_FN V shuffle(V a, V b, std::index_sequence<lane...> /*lanes*/) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, pick(lane)...);
+#else
+  return __builtin_shuffle(a, b, decltype(a < b){pick(lane)...});
+#endif
+}
+
+template <class V>
+struct Pair {
+  V first;
+  V second;
+};
+
+/// a0 b0 a1 b1 and so on.
+template <class V>
+TATU_FN Pair<V> zip(V a, V b) {
+  constexpr std::size_t n = lanes_of<V>;
+  constexpr auto low = [](std::size_t i) { return i / 2 + i % 2 * n; };
+  constexpr auto high = [](std::size_t i) { return (n + i) / 2 + i % 2 * n; };
+  return {shuffle<low>(a, b, std::make_index_sequence<n>()), shuffle<high>(a, b, std::make_index_sequence<n>())};
+}
+
+/// The inverse of `zip`.
+template <class V>
+TATU_FN Pair<V> unzip(V a, V b) {
+  constexpr auto even = [](std::size_t i) { return 2 * i; };
+  constexpr auto odd = [](std::size_t i) { return 2 * i + 1; };
+  constexpr auto lanes = std::make_index_sequence<lanes_of<V>>();
+  return {shuffle<even>(a, b, lanes), shuffle<odd>(a, b, lanes)};
+}
+
+/// The low halves of `low` and `high`, side by side in each lane.
+TATU_FN tatu_u64 join_halves(tatu_u64 low, tatu_u64 high) {
+  constexpr std::size_t n = lanes_of<tatu_u32>;
+  constexpr auto pick = [](std::size_t i) { return i + i % 2 * n; };
+  return reinterpret<tatu_u64>(
+      shuffle<pick>(reinterpret<tatu_u32>(low), reinterpret<tatu_u32>(high << 32), std::make_index_sequence<n>()));
+}
+
+/// The product of the low halves.
+TATU_FN tatu_u64 multiply_halves(tatu_u64 a, tatu_u64 b) {
+#ifdef TATU_INTRINSIC
+  return reinterpret<tatu_u64>(
+      TATU_INTRINSIC(mul_epu32)(reinterpret<IntegerRegister>(a), reinterpret<IntegerRegister>(b)));
+#else
+  return (a & UINT32_MAX) * (b & UINT32_MAX);
+#endif
+}
+
+TATU_FN tatu_u32 tatu_multiply_high(tatu_u32 a, tatu_u32 b) {
+  const auto wide_a = reinterpret<tatu_u64>(a);
+  const auto wide_b = reinterpret<tatu_u64>(b);
+  return reinterpret<tatu_u32>(
+      join_halves(multiply_halves(wide_a, wide_b) >> 32, multiply_halves(wide_a >> 32, wide_b >> 32) >> 32));
+}
+
+TATU_FN tatu_u64 tatu_multiply_high(tatu_u64 a, tatu_u64 b) {
+  const tatu_u64 middle = multiply_halves(a >> 32, b) + (multiply_halves(a, b) >> 32);
+  const tatu_u64 carry = multiply_halves(a, b >> 32) + (middle & UINT32_MAX);
+  return multiply_halves(a >> 32, b >> 32) + (middle >> 32) + (carry >> 32);
+}
+
+template <class V, class B, class C>
+TATU_FN V tatu_fma(V a, B b_or_scalar, C c_or_scalar) {
+  const V b = broadcast<V>(b_or_scalar);
+  const V c = broadcast<V>(c_or_scalar);
+  constexpr bool is_float = std::is_same_v<V, tatu_f32>;
+#ifdef __AVX2__
+  if constexpr (is_float) {
+    return TATU_INTRINSIC(fmadd_ps)(a, b, c);
+  } else {
+    return TATU_INTRINSIC(fmadd_pd)(a, b, c);
+  }
+#else
+  for (std::size_t i = 0; i < lanes_of<V>; ++i) {
+    if constexpr (is_float) {
+      a[i] = __builtin_fmaf(a[i], b[i], c[i]);
+    } else {
+      a[i] = __builtin_fma(a[i], b[i], c[i]);
+    }
+  }
+  return a;
+#endif
+}
+
+#ifdef TATU_INTRINSIC
+TATU_FN tatu_f32 tatu_sqrt_normal32(tatu_f32 x) { return TATU_INTRINSIC(sqrt_ps)(x); }
+TATU_FN tatu_f64 tatu_sqrt_normal64(tatu_f64 x) { return TATU_INTRINSIC(sqrt_pd)(x); }
+#else
+TATU_FN tatu_f32 tatu_sqrt_normal32(tatu_f32 x) {
+  return tatu_f32{__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
+}
+TATU_FN tatu_f64 tatu_sqrt_normal64(tatu_f64 x) { return tatu_f64{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])}; }
+#endif
+
+/// Neither may be NaN.
+template <class V>
+TATU_FN V tatu_fmin(V a, V b) {
+  return a < b ? a : b;
+}
+
+TATU_FN tatu_f32 tatu_fabs(tatu_f32 x) { return reinterpret<tatu_f32>(reinterpret<tatu_s32>(x) & INT32_MAX); }
+TATU_FN tatu_f64 tatu_fabs(tatu_f64 x) { return reinterpret<tatu_f64>(reinterpret<tatu_s64>(x) & INT64_MAX); }
+
+template <class To, class From>
+TATU_FN To convert(From from) {
+#if defined(__x86_64__) && !defined(__AVX512DQ__)
+  // There is no instruction for 64-bit integers. Each half goes exactly into the fraction of a double, and
+  // the last addition rounds once.
+  if constexpr (std::is_same_v<From, tatu_s64>) {
+    const auto bits = reinterpret<tatu_u64>(from);
+    const auto high = reinterpret<tatu_f64>((bits >> 32) ^ (reinterpret<std::uint64_t>(0x1p84) | 0x80000000U));
+    const auto low = reinterpret<tatu_f64>((bits & UINT32_MAX) | reinterpret<std::uint64_t>(0x1p52));
+    return (high - (0x1p84 + 0x1p63 + 0x1p52)) + low;
+  } else if constexpr (std::is_same_v<From, tatu_f64>) {
+    // The other way: shift the significand into place. The value must be in range.
+    const auto bits = reinterpret<tatu_u64>(from);
+    const tatu_u64 shift = (1023 + 63) - ((bits >> 52) & 0x7ff);
+    const tatu_u64 significand = (bits << 11) | (std::uint64_t{1} << 63);
+    const tatu_u64 magnitude = tatu_fabs(from) < 1 ? tatu_u64{} : significand >> (shift & 63);
+    return reinterpret<To>(std::is_unsigned_v<LaneOf<To>> ? magnitude : (from < 0 ? -magnitude : magnitude));
+  }
+#endif
+  return __builtin_convertvector(from, To);
+}
+
+/// `x` must be finite.
+template <class To, class From>
+TATU_FN To saturate(From x) {
+  using Real = LaneOf<From>;
+  constexpr bool is_signed = std::is_signed_v<LaneOf<To>>;
+  constexpr auto highest = static_cast<LaneOf<To>>(UINT64_MAX >> (64 - 8 * sizeof(Real) + is_signed));
+  constexpr auto limit = static_cast<Real>(highest);  // Rounds up to a power of two.
+  const From lowest = broadcast<From>(is_signed ? -limit : Real{0});
+  const To inside = convert<To>(x < limit ? (x > lowest ? x : lowest) : From{});
+  return x < limit ? inside : broadcast<To>(highest);
+}
+
+/// Philox runs on several vectors at once, to hide the latency of its multiplications. A 32-bit word sits
+/// in the low half of a lane, and the high half is never read.
+constexpr std::size_t philox_vectors = vector_bytes == 64 ? 4 : 2;
+
+struct tatu_philox_word {
+  tatu_u64 vector[philox_vectors];
+};
+using tatu_philox_product = tatu_philox_word;
+
+template <class Function>
+TATU_FN tatu_philox_word each_vector(Function function) {
+  tatu_philox_word result;
+  TATU_UNROLL
+  for (std::size_t i = 0; i < philox_vectors; ++i) result.vector[i] = function(i);
+  return result;
+}
+
+template <>
+TATU_FN tatu_philox_word broadcast(std::uint64_t value) {
+  return each_vector([&](std::size_t) { return broadcast<tatu_u64>(value); });
+}
+TATU_FN tatu_philox_word operator^(const tatu_philox_word& a, const tatu_philox_word& b) {
+  return each_vector([&](std::size_t i) { return a.vector[i] ^ b.vector[i]; });
+}
+TATU_FN tatu_philox_word operator^(const tatu_philox_word& a, std::uint32_t b) {
+  return each_vector([&](std::size_t i) { return a.vector[i] ^ reinterpret<tatu_u64>(broadcast<tatu_u32>(b)); });
+}
+TATU_FN tatu_philox_product tatu_multiply_wide(const tatu_philox_word& a, std::uint64_t b) {
+  return each_vector([&](std::size_t i) { return multiply_halves(a.vector[i], broadcast<tatu_u64>(b)); });
+}
+TATU_FN tatu_philox_word tatu_high_half(const tatu_philox_product& x) {
+  return each_vector([&](std::size_t i) { return x.vector[i] >> 32; });
+}
+TATU_FN tatu_philox_word tatu_low_half(const tatu_philox_product& x) { return x; }
+
+}  // namespace
+}  // namespace tatu::detail::cpu

@@ -1,0 +1,183 @@
+// The CUDA module, on the driver API.
+
+#include <cuda.h>
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+#include "backend/curand.hpp"
+#include "backend/jit/jit_backend.hpp"
+#include "backends/cuda/nvrtc.hpp"
+
+namespace tatu::detail::cuda {
+namespace {
+
+constexpr unsigned threads_per_block = 256;
+
+void check(CUresult result) {
+  if (result == CUDA_SUCCESS) return;
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+  const char* text = "unknown error";
+  cuGetErrorString(result, &text);
+  throw std::runtime_error("CUDA error " + std::to_string(result) + ": " + (text != nullptr ? text : "unknown"));
+}
+
+int attribute_of(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  check(cuDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+int architecture_of(CUdevice device) {
+  return 10 * attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+         attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+CUdevice device_at(std::size_t index) {
+  CUdevice device = 0;
+  check(cuDeviceGet(&device, static_cast<int>(index)));
+  return device;
+}
+
+CUdeviceptr pointer_to(Address address) { return reinterpret_cast<CUdeviceptr>(address.pointer()); }
+
+/// Makes a context current, and leaves the thread with the one that the user had.
+class InContext {
+ public:
+  explicit InContext(CUcontext context) { check(cuCtxPushCurrent(context)); }
+  InContext(const InContext&) = delete;
+  InContext& operator=(const InContext&) = delete;
+  ~InContext() { cuCtxPopCurrent(nullptr); }
+};
+
+class CudaKernel final : public JitBackend::Kernel {
+ public:
+  CudaKernel(CUcontext context, CUstream stream, CUfunction function)
+      : context_(context), stream_(stream), function_(function) {}
+
+  [[nodiscard]] std::size_t block_threads() const override { return threads_per_block; }
+
+  void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) override {
+    arguments_.clear();
+    for (Handle& buffer : buffers) arguments_.push_back(&buffer);
+    arguments_.push_back(scalars.data());
+    const InContext scope(context_);
+    check(cuLaunchKernel(function_, static_cast<unsigned>(threads / threads_per_block), 1, 1, threads_per_block, 1, 1,
+                         0, stream_, arguments_.data(), nullptr));
+  }
+
+ private:
+  CUcontext context_;
+  CUstream stream_;
+  CUfunction function_;
+  std::vector<void*> arguments_;
+};
+
+JitBackend::Target target_of(CUdevice device) {
+  const int resident = attribute_of(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
+                       attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+  return {cuda_dialect, compiler_fingerprint() + " sm_" + std::to_string(architecture_of(device)),
+          static_cast<std::size_t>(resident) * (getenv("WAVES") ? atoi(getenv("WAVES")) : 4)};
+}
+
+class CudaBackend final : public JitBackend {
+ public:
+  CudaBackend(const Device& device, CUdevice handle)
+      : JitBackend(device, target_of(handle)), architecture_(architecture_of(handle)) {
+    check(cuDevicePrimaryCtxRetain(&context_, handle));
+    const InContext scope(context_);
+    check(cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING));
+  }
+
+  Handle allocate_block(std::size_t bytes) override {
+    const InContext scope(context_);
+    CUdeviceptr pointer = 0;
+    const CUresult result = cuMemAlloc(&pointer, bytes);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
+    check(result);
+    return reinterpret_cast<Handle>(pointer);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  void free_block(Handle handle) noexcept override {
+    if (cuCtxPushCurrent(context_) != CUDA_SUCCESS) return;  // The driver has shut down.
+    cuStreamSynchronize(stream_);                            // Queued work may still use the block.
+    cuMemFree(pointer_to({handle}));
+    cuCtxPopCurrent(nullptr);
+  }
+
+  void upload(Address target, const void* source, std::size_t bytes) override {
+    const InContext scope(context_);
+    check(cuMemcpyHtoDAsync(pointer_to(target), source, bytes, stream_));
+    check(cuStreamSynchronize(stream_));
+  }
+
+  void download(void* target, Address source, std::size_t bytes) override {
+    const InContext scope(context_);
+    check(cuMemcpyDtoHAsync(target, pointer_to(source), bytes, stream_));
+    check(cuStreamSynchronize(stream_));
+  }
+
+  void copy(Address target, Address source, std::size_t bytes) override {
+    const InContext scope(context_);
+    check(cuMemcpyDtoDAsync(pointer_to(target), pointer_to(source), bytes, stream_));
+  }
+
+  void clear(Handle target, std::size_t bytes) override {
+    const InContext scope(context_);
+    check(cuMemsetD8Async(pointer_to({target}), 0, bytes, stream_));
+  }
+
+  void wait() override {
+    const InContext scope(context_);
+    check(cuStreamSynchronize(stream_));
+  }
+
+ private:
+  std::string compile(const KernelSource& source) override { return compile_kernel(source, architecture_); }
+
+  std::unique_ptr<Kernel> load(const std::string& binary, const std::string& name) override {
+    const InContext scope(context_);
+    CUmodule module = nullptr;
+    check(cuModuleLoadData(&module, binary.c_str()));
+    CUfunction function = nullptr;
+    check(cuModuleGetFunction(&function, module, name.c_str()));
+    return std::make_unique<CudaKernel>(context_, stream_, function);
+  }
+
+  std::unique_ptr<Curand> open_curand() override {
+    return Curand::open(*this, [this](const auto& work) {
+      const InContext scope(context_);
+      work(stream_);
+    });
+  }
+
+  int architecture_;
+  CUcontext context_ = nullptr;
+  CUstream stream_ = nullptr;
+};
+
+class CudaModule final : public Module {
+ public:
+  [[nodiscard]] std::vector<Device> devices() const override {
+    check(cuInit(0));
+    int count = 0;
+    check(cuDeviceGetCount(&count));
+    std::vector<Device> found;
+    while (std::ssize(found) < count) {
+      std::array<char, 256> model{};
+      check(cuDeviceGetName(model.data(), model.size(), device_at(found.size())));
+      found.push_back({.name = {}, .backend = {}, .model = model.data(), .is_gpu = true});
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::unique_ptr<Backend> open(std::size_t index, const Device& device) const override {
+    return std::make_unique<CudaBackend>(device, device_at(index));
+  }
+};
+
+}  // namespace
+}  // namespace tatu::detail::cuda
+
+tatu::detail::Module* tatu::detail::tatu_open_module() { return new cuda::CudaModule; }

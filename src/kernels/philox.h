@@ -1,0 +1,38 @@
+// Philox4x32-10, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011).
+//
+// The prelude supplies tatu_philox_word, which carries one 32-bit word per lane, its widening product, and
+// the two halves of that product.
+
+typedef struct {
+  tatu_philox_word word[4];
+} tatu_block;
+
+TATU_FN tatu_block tatu_philox(tatu_block counter, tatu_size key) {
+  tatu_uint key_low = (tatu_uint)key;
+  tatu_uint key_high = (tatu_uint)(key >> 32);
+  TATU_UNROLL
+  for (int round_number = 0; round_number < 10; ++round_number) {
+    const tatu_philox_product p = tatu_multiply_wide(counter.word[0], 0xD2511F53U);
+    const tatu_philox_product q = tatu_multiply_wide(counter.word[2], 0xCD9E8D57U);
+    counter.word[0] = tatu_high_half(q) ^ (counter.word[1] ^ key_low);
+    counter.word[1] = tatu_low_half(q);
+    counter.word[2] = tatu_high_half(p) ^ (counter.word[3] ^ key_high);
+    counter.word[3] = tatu_low_half(p);
+    key_low += 0x9E3779B9U;
+    key_high += 0xBB67AE85U;
+  }
+  return counter;
+}
+
+// The block at `position` of `stream`.
+TATU_FN tatu_block tatu_philox_at(tatu_size key, tatu_philox_product stream, tatu_philox_product position) {
+  const tatu_block counter = {
+      {tatu_low_half(position), tatu_high_half(position), tatu_low_half(stream), tatu_high_half(stream)}};
+  return tatu_philox(counter, key);
+}
+
+// Its first two words are the key under which a sampler replaces rejected words for the n-th time.
+TATU_FN tatu_block tatu_retry_key(tatu_draw draw, tatu_size attempt) {
+  return tatu_philox_at(0x7461747572747279UL, TATU_BROADCAST(tatu_philox_product, (draw.engine << 32) + attempt),
+                        TATU_BROADCAST(tatu_philox_product, draw.seed));
+}

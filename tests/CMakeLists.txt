@@ -1,0 +1,66 @@
+find_package(Catch2 QUIET)
+find_path(TATU_RANDOM123_DIR Random123/philox.h)
+if(NOT Catch2_FOUND OR NOT TATU_RANDOM123_DIR OR NOT TARGET tatu_armadillo)
+  tatu_report("the tests" OFF "they need Catch2, Random123 and Armadillo, which ./run test installs")
+  return()
+endif()
+
+add_executable(tatu_tests
+  backend/disk_cache_test.cpp
+  backend/kernels_test.cpp
+  backend/pool_test.cpp
+  backend/registry_test.cpp
+  backends/cpu_test.cpp
+  matrix/access_test.cpp
+  matrix/construction_test.cpp
+  matrix/print_test.cpp
+  random/distribution_test.cpp
+  random/known_answers_test.cpp
+  random/normal_test.cpp
+  random/stream_test.cpp
+  support/draws.cpp
+  support/main.cpp
+  support/reference.cpp)
+target_include_directories(tatu_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(tatu_tests SYSTEM PRIVATE ${TATU_RANDOM123_DIR})
+target_compile_options(tatu_tests PRIVATE -O1 -ffp-contract=off)
+target_link_libraries(tatu_tests PRIVATE tatu::tatu Catch2::Catch2 tatu_armadillo OpenMP::OpenMP_CXX)
+if(TATU_HAS_CUDA)
+  target_sources(tatu_tests PRIVATE backends/nvrtc_test.cpp random/curand_test.cpp)
+  target_link_libraries(tatu_tests PRIVATE CUDA::curand)
+endif()
+
+# A test exits with 77 if what it needs is absent.
+function(tatu_add_test name backend)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
+    "TATU_BACKEND=${backend};TATU_ENGINE=;TATU_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache")
+endfunction()
+
+# One table of cases, run on every backend.
+foreach(backend cpu opencl cuda)
+  foreach(tag matrix kernels known-answers normal distribution stream)
+    tatu_add_test(${backend}.${tag} ${backend} tatu_tests [${tag}])
+  endforeach()
+endforeach()
+foreach(backend cpu cuda)
+  tatu_add_test(${backend}.curand ${backend} tatu_tests [curand])
+endforeach()
+foreach(tag pool disk-cache registry threads baseline avx2 avx512)
+  tatu_add_test(${tag} cpu tatu_tests [${tag}])
+endforeach()
+if(TATU_HAS_CUDA)
+  tatu_add_test(nvrtc cpu tatu_tests [nvrtc])
+else()
+  tatu_add_test(nvrtc cpu sh -c "echo skipped: there is no CUDA toolkit && exit 77")
+endif()
+
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+tatu_add_test(install cpu bash ${scripts}/install.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+if(TATU_BENCHMARKS)
+  tatu_add_test(benchmarks "" bash ${scripts}/benchmarks.sh ${PROJECT_BINARY_DIR}/benchmarks)
+  foreach(backend opencl cuda)
+    tatu_add_test(${backend}.kernel-cache ${backend} bash ${scripts}/kernel_cache.sh
+                  ${PROJECT_BINARY_DIR}/benchmarks/randu)
+  endforeach()
+endif()

@@ -1,0 +1,47 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "support/catch.hpp"
+#include "support/elements.hpp"
+
+namespace tatu::test {
+namespace {
+
+TEST_CASE("one process switches between all devices, and the stream goes on", "[registry]") {
+  const auto draw_on_each = [](const auto& place) {
+    const Seeded seeded(1);
+    std::vector<std::vector<float>> drawn;
+    for (const Device& device : devices()) {
+      const OnBackend switched(place(device));
+      const fmat A(30, 7, fill::randn);
+      CHECK(A.device().name == place(device));
+      drawn.push_back(elements(A));
+    }
+    return drawn;
+  };
+  CHECK(draw_on_each([](const Device& device) { return device.name; }) ==
+        draw_on_each([](const Device&) { return "cpu"; }));
+}
+
+TEST_CASE("a wrong backend name is refused", "[registry]") {
+  for (const char* name : {"", "CPU", "cpu:", "cpu:-1", "cpu:0x", "gpu:0", "cuda:99999999999999999999"}) {
+    CAPTURE(name);
+    CHECK(throws<std::invalid_argument>("use cuda, opencl or cpu", [&] { set_backend(name); }));
+  }
+  CHECK(throws<std::invalid_argument>("no device cpu:1", [] { set_backend("cpu:1"); }));
+  CHECK(current_device().name == "cpu");
+}
+
+TEST_CASE("a backend that cannot start says why, and nothing stands in for it", "[registry]") {
+  for (const std::string name : {"cuda", "opencl"}) {
+    if (std::ranges::count(devices(), name, &Device::backend) == 0) {
+      CHECK(throws<std::runtime_error>("the " + name + " backend cannot start: ", [&] { set_backend(name); }));
+    } else {
+      CHECK(throws<std::invalid_argument>("no device", [&] { set_backend(name + ":999"); }));
+    }
+  }
+  CHECK(current_device().name == "cpu");
+}
+
+}  // namespace
+}  // namespace tatu::test

@@ -1,0 +1,45 @@
+#include <armadillo>
+#include <iomanip>
+#include <sstream>
+
+#include "support/catch.hpp"
+#include "support/elements.hpp"
+
+namespace tatu::test {
+namespace {
+
+template <class Matrix>
+std::string printed(const Matrix& matrix) {
+  std::ostringstream out;
+  matrix.print(out, "header");
+  out << std::setprecision(7) << matrix << 0.123456789 << ' ' << size(matrix) << '\n';
+  matrix.raw_print(out);
+  out << std::fixed << std::setw(12);
+  matrix.raw_print(out, "wide");
+  return out.str();
+}
+
+template <class T>
+void check_like_armadillo(const std::vector<T>& values, uword rows, uword cols) {
+  CHECK(printed(Mat<T>(values.data(), rows, cols)) == printed(arma::Mat<T>(values.data(), rows, cols)));
+}
+
+template <class T>
+void check_pairs(const std::vector<T>& values) {
+  for (const T first : values) {
+    for (const T second : values) check_like_armadillo<T>({first, 0, second, 1}, 2, 2);
+  }
+}
+
+TEST_CASE("printing is Armadillo's", "[matrix]") {
+  check_pairs<double>({-0.0, 9.99996, -10, 99.5, 100, -1e-4, 1.1e-4, 1e300, HUGE_VAL, -HUGE_VAL, NAN, -NAN});
+  check_pairs<float>({1e-4F, 1.5F, -12.25F, 1e10F});
+  check_pairs<s64>({9, -10, 100, -9'999'999'999, 10'000'000'000, INT64_MIN});
+  check_pairs<u64>({10, 100, UINT64_MAX});
+  check_pairs<s32>({-5, INT32_MIN});
+  check_pairs<u8>({65, 255});
+  check_like_armadillo<double>({}, 0, 3);
+}
+
+}  // namespace
+}  // namespace tatu::test

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Installs, moves the prefix, and builds a user's program with CMake and with pkg-config.
+# Usage: install.sh BUILD_DIR COMPILER
+here=$(dirname "$0")
+source "$here/common.sh"
+prefix="$scratch/moved"
+
+cmake --install "$1" --prefix "$scratch/first"
+mv "$scratch/first" "$prefix"
+cmake -S "$here/../consumer" -B "$scratch/build" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$2"
+cmake --build "$scratch/build"
+read -ra flags < <(pkg-config --cflags --libs "$(find "$prefix" -name tatu.pc)")
+"$2" -std=c++17 "$here/../../docs/examples/dice.cpp" "${flags[@]}" -o "$scratch/dice"
+
+expected=$(cat "$here/../consumer/expected.txt")
+expect_equal "$("$scratch/build/dice")" "$expected"
+expect_equal "$("$scratch/dice")" "$expected"
+expect_error 'unknown backend "tpu"' env TATU_BACKEND=tpu "$scratch/dice"
+expect_error 'unknown engine "mt"' env TATU_ENGINE=mt "$scratch/dice"
+[[ $(TATU_ENGINE=xorwow "$scratch/dice") != "$expected" ]] || fail "TATU_ENGINE changed nothing"
+
+# The modules are found in the moved prefix. One without a device says so, not that it is missing.
+for module in $(find "$prefix" -path '*/tatu-*/*.so' -printf '%f\n'); do
+  if actual=$(TATU_BACKEND=${module%.so} "$scratch/dice" 2>"$scratch/log"); then
+    expect_equal "$actual" "$expected"
+  elif ! grep -q "cannot start" "$scratch/log" || grep -q "built without" "$scratch/log"; then
+    fail "$(cat "$scratch/log")"
+  fi
+done
+
+# With GPU libraries that cannot be loaded, the same binary starts and uses the CPU.
+if ldd "$scratch/dice" | grep -E 'cuda|nvrtc|curand|OpenCL'; then fail "the program links a GPU library"; fi
+mkdir "$scratch/broken"
+touch "$scratch/broken/libcuda.so.1" "$scratch/broken/libOpenCL.so.1"
+export LD_LIBRARY_PATH="$scratch/broken"
+expect_equal "$(TATU_BACKEND='' "$scratch/dice" 2>&1 >/dev/null)" "drawn on cpu"
+expect_error "the cuda backend cannot start" env TATU_BACKEND=cuda "$scratch/dice"
+expect_error "the opencl backend cannot start" env TATU_BACKEND=opencl "$scratch/dice"

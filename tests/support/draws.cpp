@@ -1,0 +1,91 @@
+#include "support/draws.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <ostream>
+
+#include "backend/registry.hpp"
+#include "core/element_type.hpp"
+#include "expr/generators.hpp"
+#include "plan/planner.hpp"
+#include "support/catch.hpp"
+#include "support/elements.hpp"
+
+namespace tatu::test {
+
+std::ostream& operator<<(std::ostream& out, const DrawCase& draw) {
+  out << (draw.kind == Kind::randu ? "randu" : (draw.kind == Kind::randn ? "randn" : "randi"));
+  out << '<' << detail::name_of(draw.type) << '>';
+  return draw.parameters.given ? out << '(' << draw.parameters.a << ", " << draw.parameters.b << ')' : out;
+}
+
+std::vector<DrawCase> draw_cases() {
+  std::vector<DrawCase> cases;
+  for_each_type([&]<class T>(T) {
+    const auto add = [&](Kind kind, distr_param parameters) {
+      cases.push_back({kind, detail::element_type_of<T>(), parameters});
+    };
+    for (const Kind kind : {Kind::randu, Kind::randn, Kind::randi}) add(kind, {});
+    add(Kind::randu, distr_param(-200, 250));
+    add(Kind::randn, distr_param(20, 100));
+    add(Kind::randi, distr_param(7, 7));
+    add(Kind::randi, distr_param(std::is_signed_v<T> ? -100 : 0, 99));
+    if constexpr (std::is_integral_v<T>) {
+      // These saturate at both ends.
+      add(Kind::randu, distr_param(-1.5L * std::numeric_limits<T>::max(), 1.5L * std::numeric_limits<T>::max()));
+      add(Kind::randi, distr_param(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+    }
+    if constexpr (sizeof(T) >= 4) add(Kind::randi, distr_param(0, 4190211));  // Rejects one word in 1025.
+  });
+  cases.push_back({Kind::randi, ElementType::u32, distr_param(0, 3 * (1U << 29) - 1)});
+  cases.push_back({Kind::randi, ElementType::u64, distr_param(5, (1ULL << 63) + 5)});  // Rejects every other.
+  cases.push_back({Kind::randi, ElementType::s64, distr_param(-(1LL << 40), -(1LL << 40) + 2)});
+  cases.push_back({Kind::randi, ElementType::f64, distr_param(-(1LL << 53), 1LL << 53)});
+  return cases;
+}
+
+Values draw_matrix(const DrawCase& draw, std::size_t count) {
+  return detail::with_type(draw.type, [&]<class T>(T) {
+    Col<T> matrix;
+    if (draw.kind == Kind::randu) matrix.randu(count, draw.parameters);
+    if (draw.kind == Kind::randn) matrix.randn(count, draw.parameters);
+    if (draw.kind == Kind::randi) matrix.randi(count, draw.parameters);
+    return Values(matrix.cbegin(), matrix.cend());
+  });
+}
+
+long double draw_one(const DrawCase& draw) {
+  return detail::with_type(draw.type, [&]<class T>(T) -> long double {
+    if (draw.kind == Kind::randu) return randu<T>(draw.parameters);
+    return draw.kind == Kind::randn ? randn<T>(draw.parameters) : randi<T>(draw.parameters);
+  });
+}
+
+detail::NodePtr node_for(const DrawCase& draw, const detail::Cursor& cursor, std::size_t count) {
+  return detail::draw_node(detail::make_sampler(draw.kind, draw.parameters, draw.type, cursor.engine), cursor,
+                           draw.type, count);
+}
+
+Values values_of(const detail::Node& node, detail::Backend& backend) {
+  return detail::with_type(node.type, [&]<class T>(T) {
+    const detail::Buffer buffer(backend, node.count * sizeof(T));
+    detail::evaluate(node, backend, buffer.handle());
+    std::vector<T> values(node.count);
+    backend.download(values.data(), {buffer.handle()}, buffer.bytes());
+    return Values(values.begin(), values.end());
+  });
+}
+
+void require_curand() {
+  try {
+    detail::current_backend().curand();
+  } catch (const std::runtime_error& error) {
+    skip(error.what());
+  }
+}
+
+std::ptrdiff_t first_difference(const Values& a, const Values& b) {
+  return a == b ? -1 : std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+}  // namespace tatu::test
