@@ -12,8 +12,15 @@ typedef float tatu_f32;
 typedef double tatu_f64;
 
 #define TATU_FN __device__ __forceinline__
+#define TATU_RARE_FN __device__ __noinline__
 #define TATU_GLOBAL
 #define TATU_PTX
+
+// Doubles are best read from a table, since a literal one takes two instructions at each use.
+#define TATU_LITERALS __device__ const
+#define TATU_TABLE __constant__
+#define TATU_CONSTANT const
+#define tatu_from_memory(table) table
 
 template <class To, class From>
 TATU_FN To tatu_bit_cast(From from) {
@@ -31,10 +38,6 @@ TATU_FN tatu_u64 tatu_saturate(double x, tatu_u64) { return __double2ull_rz(x); 
 TATU_FN tatu_s64 tatu_saturate(double x, tatu_s64) { return __double2ll_rz(x); }
 #define TATU_SATURATE(type, x) tatu_saturate(x, type())
 
-TATU_FN tatu_u32 tatu_multiply_high(tatu_u32 a, tatu_u32 b) { return __umulhi(a, b); }
-TATU_FN tatu_u64 tatu_multiply_high(tatu_u64 a, tatu_u64 b) { return __umul64hi(a, b); }
-
+#define tatu_multiply_high __umul64hi
 #define tatu_fma fma
-#define tatu_fmin fmin
 #define tatu_fabs fabs
-#define tatu_sqrt_normal64 sqrt

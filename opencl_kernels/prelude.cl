@@ -18,18 +18,28 @@
 #define tatu_f64 double
 
 #define TATU_FN static inline __attribute__((always_inline))
+#define TATU_RARE_FN static __attribute__((noinline))
 #define TATU_GLOBAL __global
+#define TATU_LITERALS __constant
+#define TATU_TABLE __constant
+#define TATU_CONSTANT __constant
 
 #define TATU_AS(type, x) TATU_PASTE(as_, type)(x)
 #define TATU_SATURATE(type, x) TATU_PASTE(TATU_PASTE(convert_, type), _sat)(x)
 
 #define tatu_multiply_high mul_hi
 #define tatu_fma fma
-#define tatu_fmin fmin
 #define tatu_fabs fabs
-#define tatu_sqrt_normal64 sqrt
 
-#ifndef TATU_PTX
+#ifdef TATU_PTX
+// Hides a table's values, which would otherwise become literals that take two instructions at each use.
+TATU_FN __constant double* tatu_from_memory(__constant double* table) {
+  asm("" : "+l"(table));
+  return table;
+}
+#else
+#define tatu_from_memory(table) table
+#define tatu_sqrt_normal64 sqrt
 #define tatu_multiply_wide(a, b) ((ulong)(a) * (b))
 #ifdef TATU_EXACT_FLOAT_SQRT
 #define tatu_sqrt_normal32 sqrt

@@ -1,6 +1,6 @@
 # The same seed gives the same bits only if the compiler fuses and reorders nothing, whatever flags it is given.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
-                    -fvisibility-inlines-hidden)
+                    -fvisibility-inlines-hidden -fno-plt)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
@@ -52,7 +52,9 @@ target_link_options(tatu PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 function(tatu_add_instruction_set name)
   add_library(tatu_${name} OBJECT backends/cpu/steps.cpp)
   target_compile_definitions(tatu_${name} PRIVATE TATU_STEPS=${name}_steps)
-  target_compile_options(tatu_${name} PRIVATE -O3 ${ARGN})
+  target_compile_options(tatu_${name} PRIVATE -O3 ${ARGN}
+    # GCC otherwise leaves independent chains one after another, too far apart to overlap.
+    $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure>)
   target_sources(tatu PRIVATE $<TARGET_OBJECTS:tatu_${name}>)
 endfunction()
 

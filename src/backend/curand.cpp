@@ -98,7 +98,7 @@ class LoadedCurand final : public Curand {
   curandStatus_t call(curandGenerator_t generator, const Sampler& sampler, Handle target,
                       std::size_t bytes) const {
     const auto [mean, deviation, unused] = sampler.parameters;
-    if (sampler.op == Op::integer) return api_.curandGenerate(generator, static_cast<u32*>(target), bytes / 4);
+    if (!is_real(sampler.type)) return api_.curandGenerate(generator, static_cast<u32*>(target), bytes / 4);
     if (sampler.type == ElementType::f32) {
       auto* floats = static_cast<float*>(target);
       if (sampler.op == Op::uniform) return api_.curandGenerateUniform(generator, floats, bytes / 4);

@@ -21,7 +21,7 @@ class Curand {
   virtual ~Curand() = default;
 
   /// Writes `count` values of the sampler's width: reals in (0, 1] for `uniform`, finished values for
-  /// `normal`, and raw words for `integer`.
+  /// `normal`, and raw words for integers.
   virtual void generate(const Sampler& sampler, const Cursor& cursor, Handle target, std::uint64_t count) = 0;
 };
 

@@ -31,7 +31,7 @@ enum class Op : std::uint8_t {
   integer,   ///< [a tatu_draw] From words. Parameters: lowest, range, threshold.
   truncate,  ///< A real to an integer of its width, saturating.
   clamp,     ///< [lowest, highest] Of a 4- or 8-byte integer.
-  cast,      ///< A value that the new type holds.
+  cast,      ///< As in C++. A real must be in the range of the new type.
 };
 
 struct Instruction {

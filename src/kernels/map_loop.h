@@ -1,8 +1,9 @@
 // Runs the generated tatu_evaluate on every group, whatever the number of threads.
 
-TATU_FN void tatu_run(tatu_size thread, tatu_size threads, TATU_PARAMETERS) {
-  const tatu_size groups = (scalars.count + TATU_GROUP - 1) / TATU_GROUP;
-  for (tatu_size group = thread; group < groups; group += threads) {
-    tatu_evaluate(group, TATU_ARGUMENTS);
-  }
+TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_PARAMETERS) {
+  const tatu_index whole_groups = (tatu_index)(scalars.count / TATU_GROUP);
+  tatu_index group = thread;
+  TATU_NO_UNROLL
+  for (; group < whole_groups; group += threads) tatu_evaluate(group, true, TATU_ARGUMENTS);
+  if ((tatu_size)group * TATU_GROUP < scalars.count) tatu_evaluate(group, false, TATU_ARGUMENTS);
 }

@@ -1,4 +1,4 @@
-// Two primitives that NVIDIA's compilers, for CUDA and for OpenCL, make slower than they need be.
+// Primitives for NVIDIA's compilers, CUDA's and OpenCL's alike, where plain C is slower than it need be.
 
 #ifdef TATU_PTX
 
@@ -16,5 +16,44 @@ TATU_FN float tatu_sqrt_normal32(float x) {
   const float root = x * inverse;
   return fma(fma(-root, root, x), 0.5F * inverse, root);
 }
+
+TATU_FN double tatu_sqrt_normal64(double x) {
+  double rough;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(x));
+  const double error = fma(x, -(rough * rough), 1.0);
+  const double inverse = fma(fma(error, 0.375, 0.5), rough * error, rough);
+  const double root = x * inverse;
+  return fma(fma(-root, root, x), 0.5 * inverse, root);
+}
+
+TATU_FN tatu_u32 tatu_from_lane(tatu_u32 value, tatu_u32 lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+  return value;
+}
+
+// Stores each thread's `count` chunks at its `target`; the whole warp must call it. The threads trade chunks
+// first, because a store that leaves gaps runs at less than half the speed.
+#define TATU_CAN_INTERLEAVE 1
+TATU_FN void tatu_store_interleaved(TATU_GLOBAL uint4* target, const uint4* chunks, int count, tatu_u32 lane) {
+  TATU_FOR(store, count) {
+    const tatu_u32 place = store * 32 + lane;
+    const tatu_u32 owner = place / count;
+    uint4 mine = chunks[0];
+    TATU_FOR(c, count) {
+      uint4 offered;
+      offered.x = tatu_from_lane(chunks[c].x, owner);
+      offered.y = tatu_from_lane(chunks[c].y, owner);
+      offered.z = tatu_from_lane(chunks[c].z, owner);
+      offered.w = tatu_from_lane(chunks[c].w, owner);
+      if (c == 0 || place % count == c) mine = offered;
+    }
+    (target - lane * count)[place] = mine;
+  }
+}
+
+#else
+
+#define TATU_CAN_INTERLEAVE 0
+#define tatu_store_interleaved(target, chunks, count, lane)
 
 #endif

@@ -14,24 +14,29 @@ TATU_FN void TATU_SIZED(tatu_unpack)(TATU_WORD* words, tatu_block block) {
   TATU_FOR(i, TATU_WORDS_PER_BLOCK) words[i] = TATU_SIZED(tatu_word_of)(block, i);
 }
 
-// The integers for the words of a draw's `block`-th block.
-TATU_FN void TATU_SIZED(tatu_integers)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw,
-                                       tatu_size block) {
-  const TATU_WORD range = (TATU_WORD)draw.parameters[1];
-  const TATU_WORD threshold = (TATU_WORD)draw.parameters[2];
-  TATU_FOR(i, TATU_WORDS_PER_BLOCK) results[i] = words[i];
-  for (tatu_size attempt = 1;; ++attempt) {
-    bool any_rejected = false;
-    TATU_FOR(i, TATU_WORDS_PER_BLOCK) any_rejected |= TATU_IS_REJECTED(results[i], range, threshold);
-    if (!any_rejected) break;
+// The integer at `index` in a draw's n-th block, whose word was rejected. Inline, its loop would keep the
+// compiler from moving work out of the kernel's.
+TATU_RARE_FN TATU_WORD TATU_SIZED(tatu_retry)(tatu_draw draw, tatu_index n, int index) {
+  for (tatu_uint attempt = 1;; ++attempt) {
     const tatu_block key = tatu_retry_key(draw, attempt);
-    const tatu_block retry =
-        tatu_philox_at(key.word[0] | ((tatu_size)key.word[1] << 32), draw.stream, draw.position + block);
-    TATU_FOR(i, TATU_WORDS_PER_BLOCK) {
-      if (TATU_IS_REJECTED(results[i], range, threshold)) results[i] = TATU_SIZED(tatu_word_of)(retry, i);
-    }
+    const tatu_block block = tatu_block_of(draw, key.word[0] | ((tatu_size)key.word[1] << 32), n);
+    TATU_WORD word = 0;
+    TATU_FOR(i, TATU_WORDS_PER_BLOCK) word = i == index ? TATU_SIZED(tatu_word_of)(block, i) : word;
+    TATU_WORD remainder;
+    const TATU_WORD value = TATU_SIZED(tatu_bounded)(word, (TATU_WORD)draw.parameters[0], (TATU_WORD)draw.parameters[1], &remainder);
+    if (remainder >= draw.parameters[2]) return value;
   }
+}
+
+// The integers for the words of a draw's n-th block.
+TATU_FN void TATU_SIZED(tatu_integers)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw, tatu_index n) {
+  const TATU_WORD threshold = (TATU_WORD)draw.parameters[2];
+  TATU_WORD remainders[TATU_WORDS_PER_BLOCK];
+  TATU_WORD least = ~TATU_WORD_C(0);
   TATU_FOR(i, TATU_WORDS_PER_BLOCK) {
-    results[i] = TATU_SIZED(tatu_bounded)(results[i], range, (TATU_WORD)draw.parameters[0]);
+    results[i] = TATU_SIZED(tatu_bounded)(words[i], (TATU_WORD)draw.parameters[0], (TATU_WORD)draw.parameters[1], remainders + i);
+    least = min(least, remainders[i]);
   }
+  if (least >= threshold) return;
+  TATU_FOR(i, TATU_WORDS_PER_BLOCK) if (remainders[i] < threshold) results[i] = TATU_SIZED(tatu_retry)(draw, n, i);
 }

@@ -1,7 +1,7 @@
 // Runs the generated tatu_evaluate on every XORWOW block. A group is one block, and `jumps` takes each
 // thread from the draw's start to its first tile.
 
-TATU_FN void tatu_run(tatu_size thread, tatu_size threads, TATU_PARAMETERS) {
+TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_PARAMETERS) {
   tatu_bits160 state = scalars.xorwow.state;
   tatu_bits160 jump = jumps[thread];
   for (tatu_size first_row = thread / TATU_XORWOW_LANES * TATU_XORWOW_TILE_ROWS;
@@ -10,11 +10,11 @@ TATU_FN void tatu_run(tatu_size thread, tatu_size threads, TATU_PARAMETERS) {
     state = tatu_xorshift_jump(state, jump);
     jump = scalars.xorwow.stride;
     tatu_uint weyl = scalars.xorwow.weyl + (tatu_uint)first_row * 4 * TATU_WEYL_STEP;
-    tatu_size group = first_row * TATU_XORWOW_LANES + thread % TATU_XORWOW_LANES;
+    tatu_index group = (tatu_index)first_row * TATU_XORWOW_LANES + thread % TATU_XORWOW_LANES;
     for (int row = 0; row < TATU_XORWOW_TILE_ROWS && group * TATU_GROUP < scalars.count; ++row) {
       tatu_block block;
       TATU_FOR(i, 4) block.word[i] = tatu_xorwow(&state, &weyl);
-      tatu_evaluate(group, block, TATU_ARGUMENTS);
+      tatu_evaluate(group, group < scalars.count / TATU_GROUP, block, TATU_ARGUMENTS);
       group += TATU_XORWOW_LANES;
     }
   }

@@ -85,8 +85,9 @@ template <class Word>
 Sampler integer_sampler(Interval bounds) {
   const auto lowest = static_cast<Word>(twos_complement(bounds.lowest));
   const Word range = static_cast<Word>(twos_complement(bounds.highest)) - lowest + 1;
-  const Word threshold = range == 0 ? 0 : (Word{0} - range) % range;
-  return {Op::integer, integer_type(sizeof(Word), bounds.lowest < 0), {lowest, range, threshold}};
+  const ElementType type = integer_type(sizeof(Word), bounds.lowest < 0);
+  if (range == 0) return {Op::cast, type, {}};
+  return {Op::integer, type, {lowest, range, (Word{0} - range) % range}};
 }
 
 Sampler integer_sampler(const distr_param& parameters, ElementType element, Engine engine) {

@@ -17,7 +17,7 @@ class Batch {
  public:
   Bits next(ElementType type, Generator::Kind kind, const distr_param& parameters, Engine engine) {
     if (!prepared_ || type != type_ || engine != start_.engine || parameters.given != parameters_.given ||
-        parameters.a != parameters_.a || parameters.b != parameters_.b) {
+        !parameters.a.is(parameters_.a) || !parameters.b.is(parameters_.b)) {
       sampler_ = make_sampler(kind, parameters, type, engine);
       prepared_ = true;
       type_ = type;
@@ -36,7 +36,7 @@ class Batch {
 
  private:
   // Doubling keeps the waste small when the parameters change often.
-  void refill(const Cursor& cursor) {
+  [[gnu::noinline]] void refill(const Cursor& cursor) {
     const std::uint64_t blocks = blocks_ == 0 ? 1 : std::min(2 * blocks_, longest_batch);
     blocks_ = 0;
     const NodePtr draw = draw_node(sampler_, cursor, type_, blocks * stride_ / size_of(type_));
@@ -56,7 +56,7 @@ class Batch {
 };
 
 // cuRAND cannot go back, so it draws exactly one element, on the current device.
-Bits draw_with_curand(ElementType type, const Generator& generator) {
+[[gnu::noinline]] Bits draw_with_curand(ElementType type, const Generator& generator) {
   Backend& backend = current_backend();
   const Buffer buffer(backend, size_of(type));
   evaluate(*generator_node(generator, type, SizeMat(1, 1), backend), backend, buffer.handle());

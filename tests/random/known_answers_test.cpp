@@ -44,7 +44,7 @@ TEST_CASE("every draw follows the definition, and has the CPU's bits", "[known-a
   }
 }
 
-TEST_CASE("Philox carries its position into the counter's second word", "[known-answers]") {
+TEST_CASE("Philox carries its position past 2^32", "[known-answers]") {
   const Cursor cursor{Engine::philox, 7, 0xfedcba9876543210, (std::uint64_t{3} << 32) - 101};
   for (const DrawCase& draw : {raw_words, DrawCase{Kind::randi, ElementType::u64, distr_param(0, 1ULL << 63)}}) {
     const Values actual = values_of(*node_for(draw, cursor, 1001), detail::current_backend());
@@ -86,9 +86,9 @@ TEST_CASE("the streams are frozen", "[known-answers]") {
     }
     return sum;
   };
-  CHECK(checksum("philox", Kind::randu) == 0xeddeabebaab63d5fU);
-  CHECK(checksum("philox", Kind::randn) == 0x5355f014589be6b7U);
-  CHECK(checksum("philox", Kind::randi) == 0xdb21cff531f41911U);
+  CHECK(checksum("philox", Kind::randu) == 0x6de036bc40629f90U);
+  CHECK(checksum("philox", Kind::randn) == 0xf9ee38a52b919ac4U);
+  CHECK(checksum("philox", Kind::randi) == 0x61044c23772cafa2U);
   CHECK(checksum("xorwow", Kind::randu) == 0x26f9aa7d100152b7U);
   CHECK(checksum("xorwow", Kind::randn) == 0xb572dab066c7b66aU);
   CHECK(checksum("xorwow", Kind::randi) == 0x7f8451783125aaa2U);

@@ -22,7 +22,7 @@ std::uint32_t high(std::uint64_t x) { return static_cast<std::uint32_t>(x >> 32)
 
 Block philox(std::uint64_t key, std::uint64_t position, std::uint64_t stream) {
   const auto words =
-      r123::Philox4x32()({{low(position), high(position), low(stream), high(stream)}}, {{low(key), high(key)}});
+      r123::Philox4x32()({{low(stream), low(position), high(stream), high(position)}}, {{low(key), high(key)}});
   return {words[0], words[1], words[2], words[3]};
 }
 
@@ -94,11 +94,15 @@ long double integer(const DrawCase& draw, const detail::Cursor& cursor, Block bl
   const auto [a, b] = integer_bounds(draw);
   const auto range = static_cast<UnsignedWide>(b - a + 1);
   const UnsignedWide words = UnsignedWide{1} << bits;
+  if (range == words) {
+    const Wide word = word_of(block, index % per_block, bits);
+    return static_cast<long double>(word > b ? word - (b - a + 1) : word);
+  }
   for (std::uint64_t attempt = 1;; ++attempt) {
     const UnsignedWide product = word_of(block, index % per_block, bits) * range;
     if (product % words >= words % range) return static_cast<long double>(a + static_cast<Wide>(product / words));
     const std::uint64_t engine = static_cast<std::uint8_t>(cursor.engine);
-    const std::uint64_t key = word_of(philox(0x7461747572747279, cursor.seed, (engine << 32) + attempt), 0, 64);
+    const std::uint64_t key = word_of(philox(0x7461747572747279, (engine << 32) + attempt, cursor.seed), 0, 64);
     block = philox(key, cursor.position + index / per_block, cursor.stream);
   }
 }
@@ -176,12 +180,12 @@ Values elements(const DrawCase& draw, const detail::Cursor& cursor, const std::v
 
 std::ptrdiff_t first_mismatch(const DrawCase& draw, const Values& actual, const Values& expected) {
   if (draw.kind != Kind::randn || actual.size() != expected.size()) return first_difference(actual, expected);
-  // The transform errs by 3 epsilon and the scaling rounds once. That moves an integer by one, but rarely.
+  // The transform errs by 3 epsilon, and scaling and shifting round once each. That moves an integer by one, but rarely.
   const long double epsilon = word_bits(draw, {}) == 32 ? 0x1p-23L : 0x1p-52L;
   std::size_t moves_left = detail::is_real(draw.type) ? 0 : 1 + actual.size() / 10000;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     const long double error = std::abs(actual[i] - expected[i]);
-    if (error <= epsilon * (3 * std::abs(expected[i] - draw.parameters.a) + std::abs(expected[i]) / 2)) continue;
+    if (error <= epsilon * (3.5L * std::abs(expected[i] - draw.parameters.a) + std::abs(expected[i]) / 2)) continue;
     if (error != 1 || moves_left-- == 0) return static_cast<std::ptrdiff_t>(i);
   }
   return -1;

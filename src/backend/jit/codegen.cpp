@@ -65,7 +65,10 @@ class KernelWriter {
 
   // Only what the program uses, since a device may lack doubles.
   void write_library() {
-    for (const char* file : {"ptx.h", "width.h", "thread.h", "draw.h", "philox.h"}) out_ << kernel_file(file);
+    out_ << "typedef " << (has_short_indices(program_) ? "tatu_u32" : "tatu_u64") << " tatu_index;\n";
+    for (const char* file : {"width.h", "thread.h", "ptx.h", "draw.h", "philox.h", "thread_philox.h"}) {
+      out_ << kernel_file(file);
+    }
     if (uses_xorwow(program_)) out_ << kernel_file("xorwow.h") << kernel_file("xorwow_start.h");
     for (const std::size_t size : {4U, 8U}) {
       const auto uses = [&](auto... ops) {
@@ -109,8 +112,8 @@ class KernelWriter {
     out_ << "#define TATU_KERNEL_NAME " << name() << "\n#define TATU_GROUP " << group_
          << "\n#define TATU_PARAMETERS " << parameters << ", const tatu_scalars scalars"
          << "\n#define TATU_ARGUMENTS " << arguments << ", scalars"
-         << "\nTATU_FN void tatu_evaluate(tatu_size group, " << (uses_xorwow(program_) ? "tatu_block block, " : "")
-         << "TATU_PARAMETERS) {\n  const tatu_size first = group * TATU_GROUP;\n";
+         << "\nTATU_FN void tatu_evaluate(tatu_index group, bool is_whole, " << (uses_xorwow(program_) ? "tatu_block block, " : "")
+         << "TATU_PARAMETERS) {\n  const tatu_size first = (tatu_size)group * TATU_GROUP;\n";
   }
 
   void write_instruction(std::size_t index) {
@@ -149,15 +152,14 @@ class KernelWriter {
                "; TATU_FOR(i, TATU_GROUP) { " + name + ".at[i] = row == col; if (++row == " + argument +
                ") row = 0, ++col; }";
       case Op::philox:
-        return each_block + "tatu_unpack" + bits + "(" + name + ".at" + at_block + ", tatu_philox_at(" + argument +
-               ".seed, " + argument + ".stream, " + argument + ".position + " + block_number + "));";
+        return each_block + "tatu_unpack" + bits + "(" + name + ".at" + at_block + ", tatu_block_of(" + argument + ", " + argument + ".seed, " + block_number + "));";
       case Op::xorwow: return "tatu_unpack" + bits + "(" + name + ".at, block);";
       case Op::uniform:
       case Op::rescale:
         return each((instruction.op == Op::uniform ? "tatu_uniform" : "tatu_rescale") + bits + "(" + operand + ", " +
                     parameter(0) + ", " + parameter(1) + ", " + parameter(2) + ")");
       case Op::normal:
-        return "TATU_FOR(p, TATU_GROUP / 2) tatu_normal_pair" + bits + "(" + operands + "[2 * p], " + operands +
+        return "TATU_FOR(p, TATU_GROUP / 2) tatu_normal_pair" + bits + "(tatu_radius" + bits + "(" + operands + "[2 * p]), " + operands +
                "[2 * p + 1], " + parameter(0) + ", " + parameter(1) + ", " + name + ".at + 2 * p, " + name +
                ".at + 2 * p + 1);";
       case Op::integer:
@@ -179,6 +181,13 @@ class KernelWriter {
 };
 
 }  // namespace
+
+bool has_short_indices(const Program& program) {
+  constexpr std::uint64_t limit = std::uint64_t{1} << 32;
+  return program.count < limit / 2 && std::ranges::none_of(program.code, [&](const Instruction& instruction) {
+    return takes_draw(instruction.op) && program.draw_of(instruction).position % limit + program.count > limit;
+  });
+}
 
 KernelSource generate_kernel(const Program& program, const Dialect& dialect) {
   return KernelWriter(program).write(dialect);

@@ -26,6 +26,10 @@ struct KernelSource {
   std::size_t group;  ///< The elements that a thread computes at a time.
 };
 
+/// Whether 32 bits hold every index, and the part of every stream position that varies. That is a tenth
+/// faster. It is all that a kernel's text depends on, besides the program's code.
+bool has_short_indices(const Program& program);
+
 KernelSource generate_kernel(const Program& program, const Dialect& dialect);
 
 inline bool uses_xorwow(const Program& program) { return program.code.front().op == Op::xorwow; }

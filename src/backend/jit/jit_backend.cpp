@@ -36,6 +36,7 @@ void JitBackend::run(const Program& program) {
 JitBackend::Entry& JitBackend::entry_for(const Program& program) {
   static_assert(std::has_unique_object_representations_v<Instruction>);
   key_.assign(reinterpret_cast<const char*>(program.code.data()), program.code.size() * sizeof(Instruction));
+  key_ += has_short_indices(program) ? 's' : 'l';
   if (const auto found = entries_.find(key_); found != entries_.end()) return found->second;
   const KernelSource source = generate_kernel(program, target_.dialect);
   return entries_.emplace(key_, Entry{build(source), source.group}).first->second;

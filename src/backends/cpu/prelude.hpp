@@ -36,6 +36,12 @@
 
 #define TATU_FN [[gnu::always_inline]] inline
 #define TATU_UNROLL _Pragma("GCC unroll 16")
+#define TATU_LITERALS constexpr
+#define TATU_TABLE constexpr
+#define TATU_CONSTANT const
+#define tatu_from_memory(table) table
+#define tatu_fmin32 lesser
+#define tatu_fmin64 lesser
 #define TATU_AS(type, x) reinterpret<type>(x)
 #define TATU_CONVERT(type, x) convert<type>(x)
 #define TATU_SATURATE(type, x) saturate<type>(x)
@@ -102,30 +108,39 @@ struct Pair {
   V second;
 };
 
-/// a0 b0 a1 b1 and so on.
 template <class V>
-TATU_FN Pair<V> zip(V a, V b) {
-  constexpr std::size_t n = lanes_of<V>;
-  constexpr auto low = [](std::size_t i) { return i / 2 + i % 2 * n; };
-  constexpr auto high = [](std::size_t i) { return (n + i) / 2 + i % 2 * n; };
-  return {shuffle<low>(a, b, std::make_index_sequence<n>()), shuffle<high>(a, b, std::make_index_sequence<n>())};
+TATU_FN void store(void* target, std::size_t index, const Pair<V>& pair) {
+  store(target, 2 * index, pair.first);
+  store(target, 2 * index + 1, pair.second);
 }
 
-/// The inverse of `zip`.
+/// a0 b0 a1 b1 and so on, within each run of `span` bytes. Runs of 16 are the cheapest.
+template <std::size_t span = vector_bytes, class V>
+TATU_FN Pair<V> zip(V a, V b) {
+  constexpr std::size_t n = span / sizeof(LaneOf<V>);
+  constexpr auto low = [](std::size_t i) { return i / n * n + i % n / 2 + i % 2 * lanes_of<V>; };
+  constexpr auto high = [](std::size_t i) { return i / n * n + (n + i % n) / 2 + i % 2 * lanes_of<V>; };
+  constexpr auto lanes = std::make_index_sequence<lanes_of<V>>();
+  return {shuffle<low>(a, b, lanes), shuffle<high>(a, b, lanes)};
+}
+
+/// The inverse of `zip<16>`.
 template <class V>
-TATU_FN Pair<V> unzip(V a, V b) {
-  constexpr auto even = [](std::size_t i) { return 2 * i; };
-  constexpr auto odd = [](std::size_t i) { return 2 * i + 1; };
+TATU_FN Pair<V> unzip16(V a, V b) {
+  constexpr std::size_t n = 16 / sizeof(LaneOf<V>);
+  constexpr auto even = [](std::size_t i) { return i / n * n + 2 * i % n + 2 * (i % n) / n * lanes_of<V>; };
+  constexpr auto odd = [](std::size_t i) { return i / n * n + 2 * i % n + 2 * (i % n) / n * lanes_of<V> + 1; };
   constexpr auto lanes = std::make_index_sequence<lanes_of<V>>();
   return {shuffle<even>(a, b, lanes), shuffle<odd>(a, b, lanes)};
 }
 
-/// The low halves of `low` and `high`, side by side in each lane.
-TATU_FN tatu_u64 join_halves(tatu_u64 low, tatu_u64 high) {
+/// One half of `a` and the same half of `b`, side by side in each lane: the low halves, or with 1 the high.
+template <std::size_t half = 0>
+TATU_FN tatu_u64 join_halves(tatu_u64 a, tatu_u64 b) {
   constexpr std::size_t n = lanes_of<tatu_u32>;
-  constexpr auto pick = [](std::size_t i) { return i + i % 2 * n; };
+  constexpr auto pick = [](std::size_t i) { return i + half + i % 2 * (n - 1); };
   return reinterpret<tatu_u64>(
-      shuffle<pick>(reinterpret<tatu_u32>(low), reinterpret<tatu_u32>(high << 32), std::make_index_sequence<n>()));
+      shuffle<pick>(reinterpret<tatu_u32>(a), reinterpret<tatu_u32>(b), std::make_index_sequence<n>()));
 }
 
 /// The product of the low halves.
@@ -138,16 +153,19 @@ TATU_FN tatu_u64 multiply_halves(tatu_u64 a, tatu_u64 b) {
 #endif
 }
 
-TATU_FN tatu_u32 tatu_multiply_high(tatu_u32 a, tatu_u32 b) {
-  const auto wide_a = reinterpret<tatu_u64>(a);
-  const auto wide_b = reinterpret<tatu_u64>(b);
-  return reinterpret<tatu_u32>(
-      join_halves(multiply_halves(wide_a, wide_b) >> 32, multiply_halves(wide_a >> 32, wide_b >> 32) >> 32));
+/// Returns the high half of the product.
+TATU_FN tatu_u32 tatu_multiply_full32(tatu_u32 a, tatu_u32 b, tatu_u32* low) {
+  const tatu_u64 even = multiply_halves(reinterpret<tatu_u64>(a), reinterpret<tatu_u64>(b));
+  const tatu_u64 odd = multiply_halves(reinterpret<tatu_u64>(a) >> 32, reinterpret<tatu_u64>(b) >> 32);
+  *low = reinterpret<tatu_u32>(join_halves(even, odd));
+  return reinterpret<tatu_u32>(join_halves<1>(even, odd));
 }
 
-TATU_FN tatu_u64 tatu_multiply_high(tatu_u64 a, tatu_u64 b) {
-  const tatu_u64 middle = multiply_halves(a >> 32, b) + (multiply_halves(a, b) >> 32);
+TATU_FN tatu_u64 tatu_multiply_full64(tatu_u64 a, tatu_u64 b, tatu_u64* low) {
+  const tatu_u64 bottom = multiply_halves(a, b);
+  const tatu_u64 middle = multiply_halves(a >> 32, b) + (bottom >> 32);
   const tatu_u64 carry = multiply_halves(a, b >> 32) + (middle & UINT32_MAX);
+  *low = join_halves(bottom, carry);
   return multiply_halves(a >> 32, b >> 32) + (middle >> 32) + (carry >> 32);
 }
 
@@ -184,9 +202,18 @@ TATU_FN tatu_f32 tatu_sqrt_normal32(tatu_f32 x) {
 TATU_FN tatu_f64 tatu_sqrt_normal64(tatu_f64 x) { return tatu_f64{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])}; }
 #endif
 
+/// Whether a comparison holds in any lane.
+template <class Mask>
+TATU_FN bool any(Mask mask) {
+  const auto lanes = reinterpret<tatu_u64>(mask);
+  std::uint64_t all = 0;
+  for (std::size_t i = 0; i < lanes_of<tatu_u64>; ++i) all |= lanes[i];
+  return all != 0;
+}
+
 /// Neither may be NaN.
 template <class V>
-TATU_FN V tatu_fmin(V a, V b) {
+TATU_FN V lesser(V a, V b) {
   return a < b ? a : b;
 }
 
@@ -229,7 +256,7 @@ TATU_FN To saturate(From x) {
 
 /// Philox runs on several vectors at once, to hide the latency of its multiplications. A 32-bit word sits
 /// in the low half of a lane, and the high half is never read.
-constexpr std::size_t philox_vectors = vector_bytes == 64 ? 4 : 2;
+constexpr std::size_t philox_vectors = 4;
 
 struct tatu_philox_word {
   tatu_u64 vector[philox_vectors];
@@ -245,14 +272,14 @@ TATU_FN tatu_philox_word each_vector(Function function) {
 }
 
 template <>
-TATU_FN tatu_philox_word broadcast(std::uint64_t value) {
-  return each_vector([&](std::size_t) { return broadcast<tatu_u64>(value); });
+TATU_FN tatu_philox_word broadcast(std::uint32_t value) {
+  return each_vector([&](std::size_t) { return reinterpret<tatu_u64>(broadcast<tatu_u32>(value)); });
 }
 TATU_FN tatu_philox_word operator^(const tatu_philox_word& a, const tatu_philox_word& b) {
   return each_vector([&](std::size_t i) { return a.vector[i] ^ b.vector[i]; });
 }
 TATU_FN tatu_philox_word operator^(const tatu_philox_word& a, std::uint32_t b) {
-  return each_vector([&](std::size_t i) { return a.vector[i] ^ reinterpret<tatu_u64>(broadcast<tatu_u32>(b)); });
+  return a ^ broadcast<tatu_philox_word>(b);
 }
 TATU_FN tatu_philox_product tatu_multiply_wide(const tatu_philox_word& a, std::uint64_t b) {
   return each_vector([&](std::size_t i) { return multiply_halves(a.vector[i], broadcast<tatu_u64>(b)); });

@@ -27,13 +27,24 @@ void uniform(void* result, const void* operand, std::size_t count, const tatu_dr
 void normal(void* result, const void* words, std::size_t count, const tatu_draw& draw) {
   const Real mean = real_parameter(draw, 0);
   const Real deviation = real_parameter(draw, 1);
-  for (std::size_t i = 0; i * lanes_of<Word> < count; i += 2) {
-    const auto [radius_words, angle_words] = unzip(load<Word>(words, i), load<Word>(words, i + 1));
-    Pair<Real> normals;
-    TATU_SIZED(tatu_normal_pair)(radius_words, angle_words, mean, deviation, &normals.first, &normals.second);
-    const auto [low, high] = zip(normals.first, normals.second);
-    store(result, i, low);
-    store(result, i + 1, high);
+  // The radii take a pass of their own: as one chain with the rest, they leave the processor idle.
+  constexpr std::size_t together = 4;
+  const std::size_t pairs = (count + 2 * lanes_of<Word> - 1) / (2 * lanes_of<Word>);
+  for (std::size_t i = 0; i < pairs; i += together) {
+    Pair<Word> batch[together];
+    TATU_UNROLL
+    for (std::size_t k = 0; k < together; ++k) {
+      const auto [radius, angle] = unzip16(load<Real>(words, 2 * (i + k)), load<Real>(words, 2 * (i + k) + 1));
+      batch[k] = {reinterpret<Word>(TATU_SIZED(tatu_radius)(reinterpret<Word>(radius))), reinterpret<Word>(angle)};
+    }
+    TATU_UNROLL
+    for (std::size_t k = 0; k < together; ++k) store(result, i + k, batch[k]);
+  }
+  for (std::size_t i = 0; i < pairs; ++i) {
+    Real first;
+    Real second;
+    TATU_SIZED(tatu_normal_pair)(load<Real>(result, 2 * i), load<Word>(result, 2 * i + 1), mean, deviation, &first, &second);
+    store(result, i, zip<16>(first, second));
   }
 }
 
@@ -42,14 +53,14 @@ bool try_integers(void* result, const void* words, std::size_t count, const tatu
   const Word lowest = word_parameter(draw, 0);
   const Word range = word_parameter(draw, 1);
   const Word threshold = word_parameter(draw, 2);
-  Signed rejected{};
+  Word least = ~Word{};
   map<Word>(result, words, count, [&](Word word) {
-    rejected |= TATU_IS_REJECTED(word, range, threshold);
-    return TATU_SIZED(tatu_bounded)(word, range, lowest);
+    Word remainder;
+    const Word value = TATU_SIZED(tatu_bounded)(word, lowest, range, &remainder);
+    least = lesser(least, remainder);
+    return value;
   });
-  LaneOf<Signed> any = 0;
-  for (std::size_t i = 0; i < lanes_of<Signed>; ++i) any |= rejected[i];
-  return any == 0;
+  return !any(least < threshold);
 }
 
 void integer(void* result, const void* words, std::size_t count, const tatu_draw& draw) {
@@ -59,14 +70,14 @@ void integer(void* result, const void* words, std::size_t count, const tatu_draw
   const Word threshold = word_parameter(draw, 2);
   Word kept[step_vectors];
   Word fresh[step_vectors];
-  for (tatu_size attempt = 1; !try_integers(result, words, count, draw); ++attempt) {
+  for (tatu_uint attempt = 1; !try_integers(result, words, count, draw); ++attempt) {
     const tatu_block key = tatu_retry_key(draw, attempt);
     tatu_draw retry = draw;
     retry.seed = join_halves(key.word[0].vector[0], key.word[1].vector[0])[0];
     philox(fresh, vectors * vector_bytes / block_bytes, retry);
     for (std::size_t i = 0; i < vectors; ++i) {
       const Word word = load<Word>(words, i);
-      kept[i] = TATU_IS_REJECTED(word, range, threshold) ? fresh[i] : word;
+      kept[i] = word * range < threshold ? fresh[i] : word;
     }
     words = kept;
   }

@@ -14,28 +14,40 @@ namespace {
 
 template <class Operand, class Function>
 TATU_FN void map(void* result, const void* operand, std::size_t count, Function function) {
+#pragma GCC unroll 4
   for (std::size_t i = 0; i * lanes_of<Operand> < count; ++i) store(result, i, function(load<Operand>(operand, i)));
 }
 
-void philox(void* words, std::size_t blocks, const tatu_draw& draw) {
+void philox_without_carry(void* words, std::size_t blocks, const tatu_draw& draw) {
   constexpr std::size_t lanes = lanes_of<tatu_u64>;
   const tatu_size key = draw.seed;
-  const auto stream = broadcast<tatu_philox_product>(draw.stream);
+  const tatu_size stream = draw.stream;
+  const auto position_high = static_cast<tatu_uint>(draw.position >> 32);
   tatu_u64 position{};
-  for (std::size_t lane = 0; lane < lanes; ++lane) position[lane] = lane;
+  // The order that the zip below undoes.
+  for (std::size_t lane = 0; lane < lanes; ++lane) position[lane] = lane / 2 + lane % 2 * lanes / 2;
   position += draw.position;
   for (std::size_t done = 0; done * lanes < blocks; done += philox_vectors) {
     const tatu_block block =
-        tatu_philox_at(key, stream, each_vector([&](std::size_t i) { return position + i * lanes; }));
+        tatu_philox_at(key, stream, each_vector([&](std::size_t i) { return position + i * lanes; }), position_high);
     TATU_UNROLL
     for (std::size_t i = 0; i < philox_vectors; ++i) {
-      const auto [low, high] = zip(join_halves(block.word[0].vector[i], block.word[1].vector[i]),
-                                   join_halves(block.word[2].vector[i], block.word[3].vector[i]));
-      store(words, 2 * (done + i), low);
-      store(words, 2 * (done + i) + 1, high);
+      store(words, done + i, zip<16>(join_halves(block.word[0].vector[i], block.word[1].vector[i]),
+                                   join_halves(block.word[2].vector[i], block.word[3].vector[i])));
     }
     position += philox_vectors * lanes;
   }
+}
+
+void philox(void* words, std::size_t blocks, const tatu_draw& draw) {
+  philox_without_carry(words, blocks, draw);
+  const std::size_t before_carry = (std::uint64_t{1} << 32) - (draw.position & UINT32_MAX);
+  if (before_carry >= blocks) return;
+  tatu_draw carried = draw;
+  carried.position += before_carry;
+  char rest[step_elements * sizeof(Bits)];
+  philox_without_carry(rest, blocks - before_carry, carried);
+  __builtin_memcpy(static_cast<char*>(words) + before_carry * block_bytes, rest, (blocks - before_carry) * block_bytes);
 }
 
 constexpr std::size_t xorwow_vectors = TATU_XORWOW_LANES / lanes_of<tatu_u32>;

@@ -78,7 +78,7 @@ JitBackend::Target target_of(CUdevice device) {
   const int resident = attribute_of(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                        attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
   return {cuda_dialect, compiler_fingerprint() + " sm_" + std::to_string(architecture_of(device)),
-          static_cast<std::size_t>(resident) * (getenv("WAVES") ? atoi(getenv("WAVES")) : 4)};
+          static_cast<std::size_t>(resident) * (getenv("WAVES") ? atoi(getenv("WAVES")) : 2)};
 }
 
 class CudaBackend final : public JitBackend {

@@ -50,7 +50,7 @@ class Queue {
 
   void submitted(cl_int status, const char* action) {
     check(status, action);
-    check(queue_.flush(), action);
+    static bool f = !getenv("NOFLUSH"); if (f) check(queue_.flush(), action);
     const std::scoped_lock lock(mutex_);
     if (++commands_ % commands_per_marker != 0) return;
     if (marker_() != nullptr) check(marker_.wait(), action);
@@ -105,7 +105,7 @@ std::string build_options(const cl::Device& device) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt -DTATU_EXACT_FLOAT_SQRT";
   }
   if (cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "NVIDIA CUDA") {
-    options += " -DTATU_PTX";
+    options += " -DTATU_PTX"; if (getenv("OPT")) options += getenv("OPT");
   }
   return options;
 }
@@ -113,7 +113,7 @@ std::string build_options(const cl::Device& device) {
 JitBackend::Target target_of(const cl::Device& device) {
   // A processor's threads run one after another, so each takes one group and memory is walked in order.
   const std::size_t most_threads =
-      is_gpu(device) ? device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * std::size_t{2048} * (getenv("WAVES") ? atoi(getenv("WAVES")) : 4) : std::size_t{1} << 30;
+      is_gpu(device) ? device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * std::size_t{2048} * (getenv("WAVES") ? atoi(getenv("WAVES")) : 2) : std::size_t{1} << 30;
   return {opencl_dialect,
           device.getInfo<CL_DEVICE_NAME>() + '\n' + device.getInfo<CL_DEVICE_VERSION>() + '\n' +
               device.getInfo<CL_DRIVER_VERSION>() + '\n' + build_options(device),
