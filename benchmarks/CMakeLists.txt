@@ -1,10 +1,13 @@
 add_library(tatu_benchmark STATIC options.cpp report.cpp suite.cpp)
 target_link_libraries(tatu_benchmark PUBLIC tatu::tatu)
 
+add_custom_target(benchmark_programs)
+add_dependencies(benchmark_programs tatu_modules)
 foreach(task randu randn randi)
   add_executable(tatu_${task} ${task}.cpp)
   set_target_properties(tatu_${task} PROPERTIES OUTPUT_NAME ${task})
   target_link_libraries(tatu_${task} PRIVATE tatu_benchmark)
+  add_dependencies(benchmark_programs tatu_${task})
 endforeach()
 
 if(TARGET tatu_armadillo)

@@ -79,7 +79,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
       default: throw std::invalid_argument("see --help for the options");
     }
   }
-  if (optind < argc) throw std::invalid_argument('"' + std::string(argv[optind]) + "\" is no option; see --help");
+  if (optind < argc)
+    throw std::invalid_argument('"' + std::string(argv[optind]) + "\" is no option; see --help");
   if (options.backends.empty()) append_items(options.backends, std::getenv("TATU_BACKEND"));
   if (options.engines.empty()) append_items(options.engines, std::getenv("TATU_ENGINE"));
   return options;

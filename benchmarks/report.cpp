@@ -50,25 +50,28 @@ void Report::add(Result result) {
   if (options_.header && results_.empty()) {
     csv() << "task, device, backend, element type, rows, cols, trial number, time\n";
   }
-  const std::string label = options_.device_label.empty() ? label_for(result.device.model) : options_.device_label;
+  const std::string label =
+      options_.device_label.empty() ? label_for(result.device.model) : options_.device_label;
   for (std::size_t trial = 0; trial < result.seconds.size(); ++trial) {
     csv() << result.task << field(label) << ", " << result.device.backend << ", " << result.type << ", "
-          << options_.rows << ", " << options_.cols << ", " << trial << ", " << std::fixed << std::setprecision(9)
-          << result.seconds[trial] << '\n';
+          << options_.rows << ", " << options_.cols << ", " << trial << ", " << std::fixed
+          << std::setprecision(9) << result.seconds[trial] << '\n';
   }
   if (!csv().flush()) throw std::system_error(errno, std::generic_category(), "cannot write the CSV");
   results_.push_back(std::move(result));
 }
 
 void Report::print_summary() const {
-  std::fprintf(stderr, "\n%-20s %-9s %-7s %12s %9s %13s %17s\n", "task", "backend", "type", "median (us)", "GB/s",
-               "time / memset", "speed-up over CPU");
+  std::fprintf(stderr, "\n%-20s %-9s %-7s %12s %9s %13s %17s\n", "task", "backend", "type", "median (us)",
+               "GB/s", "time / memset", "speed-up over CPU");
   for (const Result& result : results_) {
     const double seconds = median(result.seconds);
-    std::fprintf(stderr, "%-20s %-9s %-7s %12.1f %9.1f %13.2f", result.task.c_str(), result.device.name.c_str(),
-                 result.type.c_str(), seconds * 1e6, result.bytes / seconds / 1e9, seconds / result.memset_seconds);
-    const auto cpu = std::ranges::find_if(
-        results_, [&](const Result& other) { return other.device.backend == "cpu" && other.type == result.type; });
+    std::fprintf(stderr, "%-20s %-9s %-7s %12.1f %9.1f %13.2f", result.task.c_str(),
+                 result.device.name.c_str(), result.type.c_str(), seconds * 1e6, result.bytes / seconds / 1e9,
+                 seconds / result.memset_seconds);
+    const auto cpu = std::ranges::find_if(results_, [&](const Result& other) {
+      return other.device.backend == "cpu" && other.type == result.type;
+    });
     if (cpu != results_.end()) std::fprintf(stderr, " %17.2f", median(cpu->seconds) / seconds);
     std::fputc('\n', stderr);
   }

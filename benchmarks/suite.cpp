@@ -37,7 +37,8 @@ Measure measure_for(const std::string& type) {
 
 // Fills in the defaults, and finds a wrong name before anything is timed.
 void complete(Options& options) {
-  if (options.types.empty()) for_default_types([&](const char* name, auto) { options.types.emplace_back(name); });
+  if (options.types.empty())
+    for_default_types([&](const char* name, auto) { options.types.emplace_back(name); });
   if (options.backends.empty()) {
     for (const tatu::Device& device : tatu::devices()) {
       if (options.backends.empty() || options.backends.back() != device.backend) {

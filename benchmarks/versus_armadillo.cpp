@@ -20,7 +20,8 @@ void perform(Task task, arma::Mat<T>& matrix) {
   if (task == Task::randu) matrix.randu();
   if (task == Task::randn) matrix.randn();
   // There is no member for this, and the free function would be charged for fresh memory.
-  if (task == Task::randi) arma::arma_rng::randi<T>::fill(matrix.memptr(), matrix.n_elem, lowest_integer, highest_integer);
+  if (task == Task::randi)
+    arma::arma_rng::randi<T>::fill(matrix.memptr(), matrix.n_elem, lowest_integer, highest_integer);
 }
 
 // The seconds for one fill. Small ones are repeated, so that the clock does not count.
@@ -42,7 +43,8 @@ void compare_matrices(std::size_t side) {
       const double theirs = seconds_for<arma::Mat<T>>(task, side);
       const double ours = seconds_for<tatu::Mat<T>>(task, side);
       ratios.push_back(theirs / ours);
-      std::printf("%s %-8s %14.2f %14.2f %9.1f\n", name_of(task), type, theirs * 1e6, ours * 1e6, ratios.back());
+      std::printf("%s %-8s %14.2f %14.2f %9.1f\n", name_of(task), type, theirs * 1e6, ours * 1e6,
+                  ratios.back());
     });
   }
   std::printf("geometric mean %.1f\n", std::exp(arma::mean(arma::log(arma::vec(ratios)))));
@@ -52,7 +54,7 @@ template <class Theirs, class Ours>
 void compare_scalars(const char* name, const Theirs& theirs, const Ours& ours) {
   const auto nanoseconds = [](const auto& draw) {
     constexpr int calls = 1000000;
-    volatile double sink = 0;
+    [[maybe_unused]] volatile double sink = 0;
     const auto work = [&] {
       for (int i = 0; i < calls; ++i) sink = static_cast<double>(draw());
     };
@@ -66,9 +68,12 @@ void compare_scalars(const char* name, const Theirs& theirs, const Ours& ours) {
 int main() try {
   omp_set_num_threads(1);
   tatu::set_backend("cpu");
-  std::printf("%s, Armadillo %s\n", tatu::current_device().model.c_str(), arma::arma_version::as_string().c_str());
-  compare_scalars("randu", [] { return arma::randu(); }, [] { return tatu::randu(); });
-  compare_scalars("randn", [] { return arma::randn(); }, [] { return tatu::randn(); });
+  std::printf("%s, Armadillo %s\n", tatu::current_device().model.c_str(),
+              arma::arma_version::as_string().c_str());
+  compare_scalars(
+      "randu", [] { return arma::randu(); }, [] { return tatu::randu(); });
+  compare_scalars(
+      "randn", [] { return arma::randn(); }, [] { return tatu::randn(); });
   for (const std::size_t side : {10U, 301U, 5000U}) compare_matrices(side);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());

@@ -47,11 +47,14 @@ void print_fastest_curand(Task task, T* values, std::size_t count) {
         Type{CURAND_RNG_PSEUDO_PHILOX4_32_10, "Philox"}}) {
     for (const auto& [ordering, ordering_name] :
          {Ordering{CURAND_ORDERING_PSEUDO_DEFAULT, "default"}, Ordering{CURAND_ORDERING_PSEUDO_BEST, "best"},
-          Ordering{CURAND_ORDERING_PSEUDO_SEEDED, "seeded"}, Ordering{CURAND_ORDERING_PSEUDO_LEGACY, "legacy"},
+          Ordering{CURAND_ORDERING_PSEUDO_SEEDED, "seeded"},
+          Ordering{CURAND_ORDERING_PSEUDO_LEGACY, "legacy"},
           Ordering{CURAND_ORDERING_PSEUDO_DYNAMIC, "dynamic"}}) {
       curandGenerator_t generator = nullptr;
-      if (curandCreateGenerator(&generator, type) != CURAND_STATUS_SUCCESS) throw std::runtime_error("no cuRAND");
-      const std::unique_ptr<curandGenerator_st, decltype(&curandDestroyGenerator)> owner(generator, curandDestroyGenerator);
+      if (curandCreateGenerator(&generator, type) != CURAND_STATUS_SUCCESS)
+        throw std::runtime_error("no cuRAND");
+      const std::unique_ptr<curandGenerator_st, decltype(&curandDestroyGenerator)> owner(
+          generator, curandDestroyGenerator);
       // Not every generator has every ordering.
       if (curandSetGeneratorOrdering(generator, ordering) != CURAND_STATUS_SUCCESS ||
           generate(generator, task, values, count) != CURAND_STATUS_SUCCESS) {
@@ -96,7 +99,8 @@ void compare(Task task, const char* type, std::size_t rows, std::size_t cols) {
 int main(int argc, char** argv) try {
   const std::size_t rows = argc > 1 ? std::stoul(argv[1]) : 5000;
   const std::size_t cols = argc > 2 ? std::stoul(argv[2]) : rows;
-  for (const tatu::Device& device : tatu::devices()) std::printf("%s is %s\n", device.name.c_str(), device.model.c_str());
+  for (const tatu::Device& device : tatu::devices())
+    std::printf("%s is %s\n", device.name.c_str(), device.model.c_str());
   std::printf("%zux%zu, median microseconds of %zu\n", rows, cols, trials);
   for (const Task task : all_tasks) {
     for_default_types([&]<class T>(const char* type, T) { compare<T>(task, type, rows, cols); });

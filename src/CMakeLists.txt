@@ -52,9 +52,7 @@ target_link_options(tatu PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 function(tatu_add_instruction_set name)
   add_library(tatu_${name} OBJECT backends/cpu/steps.cpp)
   target_compile_definitions(tatu_${name} PRIVATE TATU_STEPS=${name}_steps)
-  target_compile_options(tatu_${name} PRIVATE -O3 ${ARGN}
-    # GCC otherwise leaves independent chains one after another, too far apart to overlap.
-    $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure>)
+  target_compile_options(tatu_${name} PRIVATE -O3 ${ARGN})
   target_sources(tatu PRIVATE $<TARGET_OBJECTS:tatu_${name}>)
 endfunction()
 
@@ -64,11 +62,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   tatu_add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mprefer-vector-width=512)
 endif()
 
+add_custom_target(tatu_modules)
 function(tatu_add_module name)
   add_library(tatu_${name} MODULE ${ARGN})
   set_target_properties(tatu_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:tatu>/${module_dir})
   target_link_libraries(tatu_${name} PRIVATE tatu)
+  add_dependencies(tatu_modules tatu_${name})
   install(TARGETS tatu_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${module_dir})
 endfunction()
 

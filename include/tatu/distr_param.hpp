@@ -27,7 +27,9 @@ class Number {
   }
 
   /// Whether both were given alike.
-  [[nodiscard]] constexpr bool is(Number other) const { return real_ == other.real_ && integer_ == other.integer_; }
+  [[nodiscard]] constexpr bool is(Number other) const {
+    return real_ == other.real_ && integer_ == other.integer_;
+  }
 
  private:
   double real_ = 0;

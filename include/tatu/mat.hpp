@@ -110,20 +110,20 @@ class Mat : public detail::Matrix {
   }
 
 // Each of these fills the matrix, after giving it a length or a size if there is one.
-#define TATU_FILLING_MEMBER(name, generator)                                \
-  Mat& name() { return name(dimensions()); }                                \
-  Mat& name(uword length) { return name(vector_size(length)); }             \
-  Mat& name(uword rows, uword cols) { return name(SizeMat(rows, cols)); }   \
+#define TATU_FILLING_MEMBER(name, generator)                              \
+  Mat& name() { return name(dimensions()); }                              \
+  Mat& name(uword length) { return name(vector_size(length)); }           \
+  Mat& name(uword rows, uword cols) { return name(SizeMat(rows, cols)); } \
   Mat& name(SizeMat size) { return filled(size, generator); }
   TATU_FILLING_MEMBER(zeros, Generator::constant(T(0)))
   TATU_FILLING_MEMBER(ones, Generator::constant(T(1)))
   TATU_FILLING_MEMBER(eye, Generator{Kind::identity})
 #undef TATU_FILLING_MEMBER
 
-#define TATU_DRAWING_MEMBER(name)                                                                         \
-  Mat& name(const distr_param& p = {}) { return name(dimensions(), p); }                                  \
-  Mat& name(uword length, const distr_param& p = {}) { return name(vector_size(length), p); }             \
-  Mat& name(uword rows, uword cols, const distr_param& p = {}) { return name(SizeMat(rows, cols), p); }   \
+#define TATU_DRAWING_MEMBER(name)                                                                       \
+  Mat& name(const distr_param& p = {}) { return name(dimensions(), p); }                                \
+  Mat& name(uword length, const distr_param& p = {}) { return name(vector_size(length), p); }           \
+  Mat& name(uword rows, uword cols, const distr_param& p = {}) { return name(SizeMat(rows, cols), p); } \
   Mat& name(SizeMat size, const distr_param& p = {}) { return filled(size, {Kind::name, p}); }
   TATU_DRAWING_MEMBER(randu)
   TATU_DRAWING_MEMBER(randn)

@@ -20,23 +20,23 @@ void set_engine(std::string_view name);
 }  // namespace rng
 
 // Each draws a scalar, or a matrix of a length, of rows and columns, or of a size.
-#define TATU_DRAW(name, Scalar)                                                                          \
-  template <class T = Scalar>                                                                            \
-  detail::IfElement<T> name(const distr_param& parameters = {}) {                                        \
-    return detail::from_bits<T>(                                                                         \
-        detail::draw_scalar(detail::element_type_of<T>(), detail::Generator::Kind::name, parameters));   \
-  }                                                                                                      \
-  template <class M = Col<Scalar>>                                                                       \
-  detail::DeferredIfMatrix<M> name(uword length, const distr_param& parameters = {}) {                   \
-    return {length, {detail::Generator::Kind::name, parameters}};                                        \
-  }                                                                                                      \
-  template <class M = Mat<Scalar>>                                                                       \
-  detail::DeferredIfMatrix<M> name(SizeMat size, const distr_param& parameters = {}) {                   \
-    return {size, {detail::Generator::Kind::name, parameters}};                                          \
-  }                                                                                                      \
-  template <class M = Mat<Scalar>>                                                                       \
-  detail::DeferredIfMatrix<M> name(uword rows, uword cols, const distr_param& parameters = {}) {         \
-    return name<M>(SizeMat(rows, cols), parameters);                                                     \
+#define TATU_DRAW(name, Scalar)                                                                        \
+  template <class T = Scalar>                                                                          \
+  detail::IfElement<T> name(const distr_param& parameters = {}) {                                      \
+    return detail::from_bits<T>(                                                                       \
+        detail::draw_scalar(detail::element_type_of<T>(), detail::Generator::Kind::name, parameters)); \
+  }                                                                                                    \
+  template <class M = Col<Scalar>>                                                                     \
+  detail::DeferredIfMatrix<M> name(uword length, const distr_param& parameters = {}) {                 \
+    return {length, {detail::Generator::Kind::name, parameters}};                                      \
+  }                                                                                                    \
+  template <class M = Mat<Scalar>>                                                                     \
+  detail::DeferredIfMatrix<M> name(SizeMat size, const distr_param& parameters = {}) {                 \
+    return {size, {detail::Generator::Kind::name, parameters}};                                        \
+  }                                                                                                    \
+  template <class M = Mat<Scalar>>                                                                     \
+  detail::DeferredIfMatrix<M> name(uword rows, uword cols, const distr_param& parameters = {}) {       \
+    return name<M>(SizeMat(rows, cols), parameters);                                                   \
   }
 
 /// Uniform in [a, b); by default [0, 1).

@@ -56,22 +56,22 @@ class Vector : public Mat<T> {
 }  // namespace detail
 
 // The members that an inheriting class does not get from `using`.
-#define TATU_VECTOR_CLASS(Name, layout)                                                              \
-  template <class T>                                                                                 \
-  class Name : public detail::Vector<T, Name<T>, layout> {                                           \
-   public:                                                                                           \
-    using detail::Vector<T, Name, layout>::Vector;                                                   \
-    Name() noexcept = default;                                                                       \
-    Name(detail::Deferred<Name>&& generated) { this->take(generated); }                              \
-    template <class Source, class = std::enable_if_t<std::is_assignable_v<Mat<T>&, Source>>>         \
-    Name& operator=(Source&& source) {                                                               \
-      Mat<T>::operator=(std::forward<Source>(source));                                               \
-      return *this;                                                                                  \
-    }                                                                                                \
-    Name& operator=(std::initializer_list<T> elements) {                                             \
-      Mat<T>::operator=(elements);                                                                   \
-      return *this;                                                                                  \
-    }                                                                                                \
+#define TATU_VECTOR_CLASS(Name, layout)                                                      \
+  template <class T>                                                                         \
+  class Name : public detail::Vector<T, Name<T>, layout> {                                   \
+   public:                                                                                   \
+    using detail::Vector<T, Name, layout>::Vector;                                           \
+    Name() noexcept = default;                                                               \
+    Name(detail::Deferred<Name>&& generated) { this->take(generated); }                      \
+    template <class Source, class = std::enable_if_t<std::is_assignable_v<Mat<T>&, Source>>> \
+    Name& operator=(Source&& source) {                                                       \
+      Mat<T>::operator=(std::forward<Source>(source));                                       \
+      return *this;                                                                          \
+    }                                                                                        \
+    Name& operator=(std::initializer_list<T> elements) {                                     \
+      Mat<T>::operator=(elements);                                                           \
+      return *this;                                                                          \
+    }                                                                                        \
   }
 
 /// A matrix with one column.

@@ -62,7 +62,9 @@ class Buffer {
  public:
   Buffer() = default;
   Buffer(Backend& backend, std::size_t bytes)
-      : backend_(&backend), block_(bytes == 0 ? Pool::Block{} : backend.pool().acquire(bytes)), bytes_(bytes) {}
+      : backend_(&backend),
+        block_(bytes == 0 ? Pool::Block{} : backend.pool().acquire(bytes)),
+        bytes_(bytes) {}
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     Buffer(std::move(other)).swap(*this);

@@ -52,7 +52,9 @@ class LoadedCurand final : public Curand {
 
   void generate(const Sampler& sampler, const Cursor& cursor, Handle target, std::uint64_t count) override {
     const std::scoped_lock lock(mutex_);
-    const auto work = [&](void* stream) { fill(state_of(cursor.engine, stream), sampler, cursor, target, count); };
+    const auto work = [&](void* stream) {
+      fill(state_of(cursor.engine, stream), sampler, cursor, target, count);
+    };
     on_device_ ? on_device_(work) : work(nullptr);
   }
 

@@ -21,7 +21,8 @@ NodePtr random_node(const Generator& generator, ElementType type, std::uint64_t 
   const Sampler sampler = make_sampler(generator.kind, generator.parameters, type, engine);
   require_support(backend, sampler.type);
   if (traits_of(engine).is_curand) backend.curand();
-  return draw_node(sampler, take_blocks(engine, blocks_taken(engine, count, size_of(sampler.type))), type, count);
+  return draw_node(sampler, take_blocks(engine, blocks_taken(engine, count, size_of(sampler.type))), type,
+                   count);
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ TATU_FN tatu_u32 tatu_from_lane(tatu_u32 value, tatu_u32 lane) {
 // Stores each thread's `count` chunks at its `target`; the whole warp must call it. The threads trade chunks
 // first, because a store that leaves gaps runs at less than half the speed.
 #define TATU_CAN_INTERLEAVE 1
-TATU_FN void tatu_store_interleaved(TATU_GLOBAL uint4* target, const uint4* chunks, int count, tatu_u32 lane) {
+TATU_FN void tatu_store_interleaved(TATU_GLOBAL uint4* target, const uint4* chunks, int count,
+                                    tatu_u32 lane) {
   TATU_FOR(store, count) {
     const tatu_u32 place = store * 32 + lane;
     const tatu_u32 owner = place / count;

@@ -23,20 +23,24 @@ TATU_RARE_FN TATU_WORD TATU_SIZED(tatu_retry)(tatu_draw draw, tatu_index n, int 
     TATU_WORD word = 0;
     TATU_FOR(i, TATU_WORDS_PER_BLOCK) word = i == index ? TATU_SIZED(tatu_word_of)(block, i) : word;
     TATU_WORD remainder;
-    const TATU_WORD value = TATU_SIZED(tatu_bounded)(word, (TATU_WORD)draw.parameters[0], (TATU_WORD)draw.parameters[1], &remainder);
+    const TATU_WORD value = TATU_SIZED(tatu_bounded)(word, (TATU_WORD)draw.parameters[0],
+                                                     (TATU_WORD)draw.parameters[1], &remainder);
     if (remainder >= draw.parameters[2]) return value;
   }
 }
 
 // The integers for the words of a draw's n-th block.
-TATU_FN void TATU_SIZED(tatu_integers)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw, tatu_index n) {
+TATU_FN void TATU_SIZED(tatu_integers)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw,
+                                       tatu_index n) {
   const TATU_WORD threshold = (TATU_WORD)draw.parameters[2];
   TATU_WORD remainders[TATU_WORDS_PER_BLOCK];
   TATU_WORD least = ~TATU_WORD_C(0);
   TATU_FOR(i, TATU_WORDS_PER_BLOCK) {
-    results[i] = TATU_SIZED(tatu_bounded)(words[i], (TATU_WORD)draw.parameters[0], (TATU_WORD)draw.parameters[1], remainders + i);
+    results[i] = TATU_SIZED(tatu_bounded)(words[i], (TATU_WORD)draw.parameters[0],
+                                          (TATU_WORD)draw.parameters[1], remainders + i);
     least = min(least, remainders[i]);
   }
   if (least >= threshold) return;
-  TATU_FOR(i, TATU_WORDS_PER_BLOCK) if (remainders[i] < threshold) results[i] = TATU_SIZED(tatu_retry)(draw, n, i);
+  TATU_FOR(i, TATU_WORDS_PER_BLOCK)
+  if (remainders[i] < threshold) results[i] = TATU_SIZED(tatu_retry)(draw, n, i);
 }

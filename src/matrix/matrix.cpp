@@ -65,8 +65,8 @@ SizeMat Matrix::checked(SizeMat size) const {
   // A negative size arrives as a huge one, and is refused even beside a 0.
   constexpr uword limit = std::numeric_limits<std::ptrdiff_t>::max();
   uword count = 0;
-  if (size.n_rows > limit || size.n_cols > limit || __builtin_mul_overflow(size.n_rows, size.n_cols, &count) ||
-      count > limit / size_of(type_.element)) {
+  if (size.n_rows > limit || size.n_cols > limit ||
+      __builtin_mul_overflow(size.n_rows, size.n_cols, &count) || count > limit / size_of(type_.element)) {
     reject_size<std::length_error>(size, "is too large");
   }
   return size;

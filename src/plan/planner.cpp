@@ -111,7 +111,8 @@ class Planner {
 void evaluate(const Node& root, Backend& backend, Handle target) {
   if (root.count == 0) return;
   const auto* constant = std::get_if<Constant>(&root.operation);
-  if (constant != nullptr && constant->value == 0) return backend.clear(target, root.count * size_of(root.type));
+  if (constant != nullptr && constant->value == 0)
+    return backend.clear(target, root.count * size_of(root.type));
   Planner(root, backend, target).run();
 }
 

@@ -112,7 +112,8 @@ Sampler integer_sampler(const distr_param& parameters, ElementType element, Engi
 
 }  // namespace
 
-Sampler make_sampler(Generator::Kind kind, const distr_param& parameters, ElementType element, Engine engine) {
+Sampler make_sampler(Generator::Kind kind, const distr_param& parameters, ElementType element,
+                     Engine engine) {
   if (kind == Generator::Kind::randi) return integer_sampler(parameters, element, engine);
   const bool wide = draws_double(element, parameters);
   if (kind == Generator::Kind::randu) {

@@ -49,10 +49,12 @@ constexpr std::array counts = {0U, 1U, 2U, 3U, 5U, 15U, 16U, 17U, 255U, 256U, 25
 
 TEST_CASE("fills write their output and nothing else", "[kernels]") {
   for_each_type([]<class T>(T) {
-    for (const Generator& fill : {Generator::constant(T{0}), Generator::constant(T{3}), Generator{Kind::identity}}) {
+    for (const Generator& fill :
+         {Generator::constant(T{0}), Generator::constant(T{3}), Generator{Kind::identity}}) {
       for (const std::size_t count : counts) {
         CAPTURE(sizeof(T), fill.kind, count);
-        CHECK(writes_exactly_its_output(*generator_node(fill, element_type_of<T>(), SizeMat(1, count), current_backend())));
+        CHECK(writes_exactly_its_output(
+            *generator_node(fill, element_type_of<T>(), SizeMat(1, count), current_backend())));
       }
     }
   });

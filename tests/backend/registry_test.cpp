@@ -35,7 +35,8 @@ TEST_CASE("a wrong backend name is refused", "[registry]") {
 TEST_CASE("a backend that cannot start says why, and nothing stands in for it", "[registry]") {
   for (const std::string name : {"cuda", "opencl"}) {
     if (std::ranges::count(devices(), name, &Device::backend) == 0) {
-      CHECK(throws<std::runtime_error>("the " + name + " backend cannot start: ", [&] { set_backend(name); }));
+      CHECK(
+          throws<std::runtime_error>("the " + name + " backend cannot start: ", [&] { set_backend(name); }));
     } else {
       CHECK(throws<std::invalid_argument>("no device", [&] { set_backend(name + ":999"); }));
     }

@@ -34,7 +34,9 @@ void check_instruction_set(std::string_view name) {
   CHECK(first_difference(values_of(*large, *backend), values_of(*large, host_backend())) == -1);
 }
 
-TEST_CASE("the baseline instruction set gives the same bits", "[baseline]") { check_instruction_set("baseline"); }
+TEST_CASE("the baseline instruction set gives the same bits", "[baseline]") {
+  check_instruction_set("baseline");
+}
 TEST_CASE("AVX2 gives the same bits", "[avx2]") { check_instruction_set("avx2"); }
 TEST_CASE("AVX-512 gives the same bits", "[avx512]") { check_instruction_set("avx512"); }
 

@@ -20,11 +20,13 @@ using detail::Engine;
 constexpr u64 seed = 1234;
 
 template <class T, class Generate, class... Parameters>
-std::vector<T> from_curand(Engine engine, u64 offset, std::size_t count, Generate generate, Parameters... parameters) {
+std::vector<T> from_curand(Engine engine, u64 offset, std::size_t count, Generate generate,
+                           Parameters... parameters) {
   curandGenerator_t generator = nullptr;
   const auto type = engine == Engine::curand ? CURAND_RNG_PSEUDO_XORWOW : CURAND_RNG_PSEUDO_PHILOX4_32_10;
   REQUIRE(curandCreateGeneratorHost(&generator, type) == CURAND_STATUS_SUCCESS);
-  const std::unique_ptr<curandGenerator_st, decltype(&curandDestroyGenerator)> owner(generator, curandDestroyGenerator);
+  const std::unique_ptr<curandGenerator_st, decltype(&curandDestroyGenerator)> owner(generator,
+                                                                                     curandDestroyGenerator);
   curandSetPseudoRandomGeneratorSeed(generator, seed);
   curandSetGeneratorOffset(generator, offset);
   std::vector<T> values(count + count % 2);
@@ -38,10 +40,12 @@ constexpr std::array curand_engines = {Engine::curand, Engine::curand_philox};
 TEST_CASE("XORWOW's lanes are cuRAND's subsequences", "[known-answers]") {
   const DrawCase raw{Kind::randi, ElementType::u32, distr_param(0, UINT32_MAX)};
   for (const u64 row : {0ULL, (1ULL << 40) + 12345}) {
-    const auto theirs = from_curand<u32>(Engine::curand, row * 4 * 4096, std::size_t{4096} * 8, curandGenerate);
+    const auto theirs =
+        from_curand<u32>(Engine::curand, row * 4 * 4096, std::size_t{4096} * 8, curandGenerate);
     for (const u64 stream : {0U, 127U}) {
       Values expected;
-      for (std::size_t i = 0; i < 256; ++i) expected.push_back(theirs[(i / 128 * 4 + i % 4) * 4096 + stream * 32 + i / 4 % 32]);
+      for (std::size_t i = 0; i < 256; ++i)
+        expected.push_back(theirs[(i / 128 * 4 + i % 4) * 4096 + stream * 32 + i / 4 % 32]);
       const auto node = node_for(raw, {Engine::xorwow, seed, stream, row * 32}, 256);
       CHECK(first_difference(values_of(*node, detail::current_backend()), expected) == -1);
     }
@@ -64,8 +68,10 @@ TEST_CASE("reals are cuRAND's, at odd sizes too", "[curand]") {
         rng::set_seed(seed);
         return elements(draw());
       };
-      CHECK((restarted([&] { return randu<fvec>(count); }) == from_curand<float>(engine, 0, count, curandGenerateUniform)));
-      CHECK((restarted([&] { return randu<vec>(count); }) == from_curand<double>(engine, 0, count, curandGenerateUniformDouble)));
+      CHECK((restarted([&] { return randu<fvec>(count); }) ==
+             from_curand<float>(engine, 0, count, curandGenerateUniform)));
+      CHECK((restarted([&] { return randu<vec>(count); }) ==
+             from_curand<double>(engine, 0, count, curandGenerateUniformDouble)));
       CHECK(are_close(restarted([&] { return randn<fvec>(count, distr_param(3, 2)); }),
                       from_curand<float>(engine, 0, count, curandGenerateNormal, 3.0F, 2.0F)));
       CHECK(are_close(restarted([&] { return randn<vec>(count); }),
@@ -89,7 +95,8 @@ TEST_CASE("integers come from cuRAND's words and reals", "[curand]") {
         CHECK(first_difference(actual, reference::elements(draw, {engine, seed}, blocks, count)) == -1);
       } else {
         rng::set_seed(seed);
-        const ElementType real = reference::word_bits(draw, engine) == 32 ? ElementType::f32 : ElementType::f64;
+        const ElementType real =
+            reference::word_bits(draw, engine) == 32 ? ElementType::f32 : ElementType::f64;
         Values expected = draw_matrix({draw.kind, real, draw.parameters}, count);
         for (long double& value : expected) value = reference::converted(value, draw.type);
         CHECK(first_difference(actual, expected) == -1);
@@ -99,8 +106,10 @@ TEST_CASE("integers come from cuRAND's words and reals", "[curand]") {
 }
 
 TEST_CASE("cuRAND's draws depend on the position alone, and share no bits", "[curand]") {
-  const std::vector<DrawCase> draws = {{Kind::randu, ElementType::f64, {}}, {Kind::randn, ElementType::f32, {}},
-                                       {Kind::randn, ElementType::f64, {}}, {Kind::randu, ElementType::f32, {}},
+  const std::vector<DrawCase> draws = {{Kind::randu, ElementType::f64, {}},
+                                       {Kind::randn, ElementType::f32, {}},
+                                       {Kind::randn, ElementType::f64, {}},
+                                       {Kind::randu, ElementType::f32, {}},
                                        {Kind::randi, ElementType::u64, distr_param(0, UINT64_MAX)}};
   for (const Engine engine : curand_engines) {
     const Seeded seeded(seed, detail::traits_of(engine).name);

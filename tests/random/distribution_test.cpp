@@ -26,7 +26,8 @@ double misfit(std::size_t count, std::size_t bins, const std::function<long doub
 }
 
 // `unit` takes a value to [0, 1), where it should be uniform: alone, and paired with its neighbour.
-void check_fit(const DrawCase& draw, const std::function<long double(long double)>& unit, std::size_t side = 16) {
+void check_fit(const DrawCase& draw, const std::function<long double(long double)>& unit,
+               std::size_t side = 16) {
   CAPTURE(draw);
   Values units = draw_matrix(draw, samples);
   for (long double& value : units) value = unit(value);
@@ -42,19 +43,25 @@ void check_distributions(const char* engine) {
   for (const ElementType type : {ElementType::f32, ElementType::f64}) {
     check_fit({Kind::randu, type, {}}, [](long double x) { return x; });
     check_fit({Kind::randu, type, distr_param(-3, 5)}, [](long double x) { return (x + 3) / 8; });
-    check_fit({Kind::randn, type, distr_param(10, 2)},
-              [](long double x) { return std::erfc(static_cast<double>(10 - x) / 2 / std::numbers::sqrt2) / 2; });
+    check_fit({Kind::randn, type, distr_param(10, 2)}, [](long double x) {
+      return std::erfc(static_cast<double>(10 - x) / 2 / std::numbers::sqrt2) / 2;
+    });
   }
   check_fit({Kind::randu, ElementType::u8, distr_param(0, 256)}, [](long double x) { return x / 256; });
   check_fit({Kind::randu, ElementType::u32, distr_param(0, 1e9)},
             [](long double x) { return std::fmod(x, 256) / 256; });
-  check_fit({Kind::randi, ElementType::u8, distr_param(0, 99)}, [](long double x) { return (x + 0.5L) / 100; }, 10);
-  check_fit({Kind::randi, ElementType::s8, distr_param(-128, 127)}, [](long double x) { return (x + 128) / 256; });
-  // A modulo would show in the high digits of these ranges, and a multiplication without rejection in the low.
-  for (const DrawCase& draw : {DrawCase{Kind::randi, ElementType::s32, distr_param(0, 3 * (1 << 29) - 1)},
-                               DrawCase{Kind::randi, ElementType::u64, distr_param(0, 3 * (1ULL << 62) - 1)}}) {
+  check_fit(
+      {Kind::randi, ElementType::u8, distr_param(0, 99)}, [](long double x) { return (x + 0.5L) / 100; }, 10);
+  check_fit({Kind::randi, ElementType::s8, distr_param(-128, 127)},
+            [](long double x) { return (x + 128) / 256; });
+  // A modulo would show in the high digits of these ranges, and a multiplication without rejection in the
+  // low.
+  for (const DrawCase& draw :
+       {DrawCase{Kind::randi, ElementType::s32, distr_param(0, 3 * (1 << 29) - 1)},
+        DrawCase{Kind::randi, ElementType::u64, distr_param(0, 3 * (1ULL << 62) - 1)}}) {
     check_fit(draw, [&](long double x) { return x / (draw.parameters.b + 1); });
-    check_fit(draw, [](long double x) { return (std::fmod(x, 144) + 0.5L) / 144; }, 12);
+    check_fit(
+        draw, [](long double x) { return (std::fmod(x, 144) + 0.5L) / 144; }, 12);
   }
 }
 

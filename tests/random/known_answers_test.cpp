@@ -46,7 +46,8 @@ TEST_CASE("every draw follows the definition, and has the CPU's bits", "[known-a
 
 TEST_CASE("Philox carries its position past 2^32", "[known-answers]") {
   const Cursor cursor{Engine::philox, 7, 0xfedcba9876543210, (std::uint64_t{3} << 32) - 101};
-  for (const DrawCase& draw : {raw_words, DrawCase{Kind::randi, ElementType::u64, distr_param(0, 1ULL << 63)}}) {
+  for (const DrawCase& draw :
+       {raw_words, DrawCase{Kind::randi, ElementType::u64, distr_param(0, 1ULL << 63)}}) {
     const Values actual = values_of(*node_for(draw, cursor, 1001), detail::current_backend());
     CHECK(first_difference(actual, expected(draw, cursor, 1001)) == -1);
   }

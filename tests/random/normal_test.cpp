@@ -57,7 +57,8 @@ void check_normal_error(long double largest) {
   long double worst = 0;
   long double farthest = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const long double exact = reference::normal_pair(words[i - i % 2], words[i - i % 2 + 1], 8 * sizeof(Word))[i % 2];
+    const long double exact =
+        reference::normal_pair(words[i - i % 2], words[i - i % 2 + 1], 8 * sizeof(Word))[i % 2];
     worst = std::max(worst, std::isnan(normals[i]) ? 1 : std::abs(normals[i] / exact - 1));
     farthest = std::max<long double>(farthest, std::abs(normals[i]));
   }
@@ -73,9 +74,11 @@ TEST_CASE("normals are within 3 epsilon of the exact transform", "[normal]") {
 template <class Real, class Word>
 void check_uniform_ends(long double a, long double b) {
   CAPTURE(a, b);
-  const Sampler sampler = make_sampler(Kind::randu, distr_param(a, b), element_type_of<Real>(), Engine::philox);
+  const Sampler sampler =
+      make_sampler(Kind::randu, distr_param(a, b), element_type_of<Real>(), Engine::philox);
   auto values = apply<Real>(Op::uniform, sampler, extreme_words<Word>());
-  const std::vector<Real> from_curand = {std::numeric_limits<Real>::min(), std::nextafter(Real{1}, Real{0}), 1};
+  const std::vector<Real> from_curand = {std::numeric_limits<Real>::min(), std::nextafter(Real{1}, Real{0}),
+                                         1};
   for (const Real value : apply<Real>(Op::rescale, sampler, from_curand)) values.push_back(value);
   const auto [lowest, highest] = std::ranges::minmax(values);
   CHECK(lowest >= std::max<long double>(a, static_cast<Real>(a)));
@@ -83,7 +86,8 @@ void check_uniform_ends(long double a, long double b) {
 }
 
 TEST_CASE("uniforms never reach their upper bound", "[normal]") {
-  for (const auto& [a, b] : {std::pair{0.0, 1.0}, {0.7, 0.9}, {-0.2, -0.1}, {1e6, 1e6 + 0.125}, {-1e38, 1e38}}) {
+  for (const auto& [a, b] :
+       {std::pair{0.0, 1.0}, {0.7, 0.9}, {-0.2, -0.1}, {1e6, 1e6 + 0.125}, {-1e38, 1e38}}) {
     check_uniform_ends<float, u32>(a, b);
     check_uniform_ends<double, u64>(a, b);
   }
@@ -94,13 +98,22 @@ void check_truncation() {
   using Limits = std::numeric_limits<Integer>;
   constexpr Real infinity = std::numeric_limits<Real>::infinity();
   const Real limit = std::ldexp(Real{1}, Limits::digits);
-  std::vector<Real> reals = {0,     Real{0.99F}, 1, Real{2.5F}, std::nextafter(limit, Real{0}),
-                             limit, 2 * limit,   std::numeric_limits<Real>::max(), infinity, NAN};
+  std::vector<Real> reals = {0,
+                             Real{0.99F},
+                             1,
+                             Real{2.5F},
+                             std::nextafter(limit, Real{0}),
+                             limit,
+                             2 * limit,
+                             std::numeric_limits<Real>::max(),
+                             infinity,
+                             NAN};
   for (const Real real : std::vector(reals)) reals.push_back(-real);
   std::vector<Integer> expected;
   for (const Real real : reals) {
-    expected.push_back(
-        std::isfinite(real) ? static_cast<Integer>(std::clamp<long double>(real, Limits::min(), Limits::max())) : 0);
+    expected.push_back(std::isfinite(real)
+                           ? static_cast<Integer>(std::clamp<long double>(real, Limits::min(), Limits::max()))
+                           : 0);
   }
   CHECK(apply<Integer>(Op::truncate, {}, reals) == expected);
 }

@@ -25,7 +25,8 @@ TEST_CASE("each draw starts at the next whole row of blocks", "[stream]") {
       const std::size_t count = std::array{1U, 0U, 3U, 129U, 2U, 7U, 64U}[turn++ % 7];
       CAPTURE(draw, count);
       const Values actual = draw_matrix(draw, count);
-      CHECK(actual == (count == 0 ? Values{} : values_of(*node_for(draw, cursor, count), detail::host_backend())));
+      CHECK(actual ==
+            (count == 0 ? Values{} : values_of(*node_for(draw, cursor, count), detail::host_backend())));
       const std::uint64_t bits = count * static_cast<std::uint64_t>(reference::word_bits(draw, engine));
       cursor.position += (bits + 128 * row - 1) / (128 * row) * row;
     }
@@ -49,9 +50,11 @@ TEST_CASE("a scalar is what a 1x1 matrix would hold", "[stream]") {
       return values;
     };
     const OnBackend cpu("cpu");
-    CHECK(first_difference(sequence(draw_one), sequence([](const DrawCase& draw) { return draw_matrix(draw, 1)[0]; })) == -1);
+    CHECK(first_difference(sequence(draw_one),
+                           sequence([](const DrawCase& draw) { return draw_matrix(draw, 1)[0]; })) == -1);
   }
-  static_assert(std::is_same_v<decltype(randu()), double> && std::is_same_v<decltype(randn<float>()), float> &&
+  static_assert(std::is_same_v<decltype(randu()), double> &&
+                std::is_same_v<decltype(randn<float>()), float> &&
                 std::is_same_v<decltype(randi(distr_param(1, 6))), sword>);
 }
 

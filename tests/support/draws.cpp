@@ -32,7 +32,8 @@ std::vector<DrawCase> draw_cases() {
     add(Kind::randi, distr_param(std::is_signed_v<T> ? -100 : 0, 99));
     if constexpr (std::is_integral_v<T>) {
       // These saturate at both ends.
-      add(Kind::randu, distr_param(-1.5L * std::numeric_limits<T>::max(), 1.5L * std::numeric_limits<T>::max()));
+      add(Kind::randu,
+          distr_param(-1.5L * std::numeric_limits<T>::max(), 1.5L * std::numeric_limits<T>::max()));
       add(Kind::randi, distr_param(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
     }
     if constexpr (sizeof(T) >= 4) add(Kind::randi, distr_param(0, 4190211));  // Rejects one word in 1025.

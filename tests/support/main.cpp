@@ -17,7 +17,9 @@ int main(int argc, char** argv) try {
   Catch::Session session;
   if (const int status = session.applyCommandLine(argc, argv); status != 0) return status;
   const char* wanted = std::getenv("TATU_BACKEND");
-  const auto is_wanted = [&](const tatu::Device& device) { return device.backend == wanted || device.name == wanted; };
+  const auto is_wanted = [&](const tatu::Device& device) {
+    return device.backend == wanted || device.name == wanted;
+  };
   if (wanted != nullptr && std::ranges::none_of(tatu::devices(), is_wanted)) {
     tatu::test::skip(std::string("there is no ") + wanted + " device");
   }

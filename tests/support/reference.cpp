@@ -21,8 +21,8 @@ std::uint32_t low(std::uint64_t x) { return static_cast<std::uint32_t>(x); }
 std::uint32_t high(std::uint64_t x) { return static_cast<std::uint32_t>(x >> 32); }
 
 Block philox(std::uint64_t key, std::uint64_t position, std::uint64_t stream) {
-  const auto words =
-      r123::Philox4x32()({{low(stream), low(position), high(stream), high(position)}}, {{low(key), high(key)}});
+  const auto words = r123::Philox4x32()({{low(stream), low(position), high(stream), high(position)}},
+                                        {{low(key), high(key)}});
   return {words[0], words[1], words[2], words[3]};
 }
 
@@ -81,7 +81,8 @@ std::vector<Block> xorwow_blocks(std::uint64_t seed, std::size_t count) {
 }
 
 std::array<Wide, 2> integer_bounds(const DrawCase& draw) {
-  if (draw.parameters.given) return {static_cast<Wide>(draw.parameters.a), static_cast<Wide>(draw.parameters.b)};
+  if (draw.parameters.given)
+    return {static_cast<Wide>(draw.parameters.a), static_cast<Wide>(draw.parameters.b)};
   return detail::with_type(draw.type, []<class T>(T) -> std::array<Wide, 2> {
     constexpr int digits = std::numeric_limits<T>::digits;
     return {0, std::min<Wide>(INT_MAX, (Wide{1} << digits) - (std::is_integral_v<T> ? 1 : 0))};
@@ -100,9 +101,11 @@ long double integer(const DrawCase& draw, const detail::Cursor& cursor, Block bl
   }
   for (std::uint64_t attempt = 1;; ++attempt) {
     const UnsignedWide product = word_of(block, index % per_block, bits) * range;
-    if (product % words >= words % range) return static_cast<long double>(a + static_cast<Wide>(product / words));
+    if (product % words >= words % range)
+      return static_cast<long double>(a + static_cast<Wide>(product / words));
     const std::uint64_t engine = static_cast<std::uint8_t>(cursor.engine);
-    const std::uint64_t key = word_of(philox(0x7461747572747279, (engine << 32) + attempt, cursor.seed), 0, 64);
+    const std::uint64_t key =
+        word_of(philox(0x7461747572747279, (engine << 32) + attempt, cursor.seed), 0, 64);
     block = philox(key, cursor.position + index / per_block, cursor.stream);
   }
 }
@@ -122,23 +125,27 @@ long double uniform(std::uint64_t word, const distr_param& parameters) {
 long double converted(long double value, ElementType type) {
   return detail::with_type(type, [&]<class T>(T) -> long double {
     if (std::is_floating_point_v<T>) return value;
-    return std::clamp<long double>(std::trunc(value), std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+    return std::clamp<long double>(std::trunc(value), std::numeric_limits<T>::min(),
+                                   std::numeric_limits<T>::max());
   });
 }
 
 std::vector<Block> blocks(const detail::Cursor& cursor, std::size_t count) {
   if (cursor.engine == detail::Engine::xorwow) return xorwow_blocks(cursor.seed, count);
   std::vector<Block> result;
-  while (result.size() < count) result.push_back(philox(cursor.seed, cursor.position + result.size(), cursor.stream));
+  while (result.size() < count)
+    result.push_back(philox(cursor.seed, cursor.position + result.size(), cursor.stream));
   return result;
 }
 
 std::array<long double, 2> normal_pair(std::uint64_t radius_word, std::uint64_t angle_word, int bits) {
   // Distances from the nearest special point are exact here, so the reference is good right up to it.
   const UnsignedWide words = UnsignedWide{1} << bits;
-  const auto fraction = [&](UnsignedWide word) { return std::ldexp(static_cast<long double>(2 * word + 1), -bits - 1); };
-  const long double log_u =
-      radius_word < words / 2 ? std::log(fraction(radius_word)) : std::log1p(-fraction(words - 1 - radius_word));
+  const auto fraction = [&](UnsignedWide word) {
+    return std::ldexp(static_cast<long double>(2 * word + 1), -bits - 1);
+  };
+  const long double log_u = radius_word < words / 2 ? std::log(fraction(radius_word))
+                                                    : std::log1p(-fraction(words - 1 - radius_word));
   const UnsignedWide quarter = words / 4;
   const UnsignedWide rest = angle_word % quarter;
   long double x = std::sin(2 * std::numbers::pi_v<long double> * fraction(quarter - 1 - rest));
@@ -163,13 +170,16 @@ Values elements(const DrawCase& draw, const detail::Cursor& cursor, const std::v
                 std::size_t count) {
   const int bits = word_bits(draw, cursor.engine);
   const auto per_block = static_cast<std::size_t>(128 / bits);
-  const auto word = [&](std::size_t index) { return word_of(words.at(index / per_block), index % per_block, bits); };
+  const auto word = [&](std::size_t index) {
+    return word_of(words.at(index / per_block), index % per_block, bits);
+  };
   Values result(count);
   for (std::size_t i = 0; i < count; ++i) {
     if (draw.kind == Kind::randi) {
       result[i] = integer(draw, cursor, words.at(i / per_block), i);
     } else if (draw.kind == Kind::randu) {
-      result[i] = converted((bits == 32 ? uniform<float> : uniform<double>)(word(i), draw.parameters), draw.type);
+      result[i] =
+          converted((bits == 32 ? uniform<float> : uniform<double>)(word(i), draw.parameters), draw.type);
     } else {
       const long double normal = normal_pair(word(i - i % 2), word(i - i % 2 + 1), bits)[i % 2];
       result[i] = converted(draw.parameters.a + draw.parameters.b * normal, draw.type);
@@ -180,12 +190,14 @@ Values elements(const DrawCase& draw, const detail::Cursor& cursor, const std::v
 
 std::ptrdiff_t first_mismatch(const DrawCase& draw, const Values& actual, const Values& expected) {
   if (draw.kind != Kind::randn || actual.size() != expected.size()) return first_difference(actual, expected);
-  // The transform errs by 3 epsilon, and scaling and shifting round once each. That moves an integer by one, but rarely.
+  // The transform errs by 3 epsilon, and scaling and shifting round once each. That moves an integer by one,
+  // but rarely.
   const long double epsilon = word_bits(draw, {}) == 32 ? 0x1p-23L : 0x1p-52L;
   std::size_t moves_left = detail::is_real(draw.type) ? 0 : 1 + actual.size() / 10000;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     const long double error = std::abs(actual[i] - expected[i]);
-    if (error <= epsilon * (3.5L * std::abs(expected[i] - draw.parameters.a) + std::abs(expected[i]) / 2)) continue;
+    if (error <= epsilon * (3.5L * std::abs(expected[i] - draw.parameters.a) + std::abs(expected[i]) / 2))
+      continue;
     if (error != 1 || moves_left-- == 0) return static_cast<std::ptrdiff_t>(i);
   }
   return -1;

@@ -51,8 +51,8 @@ class KernelWriter {
   [[nodiscard]] std::string name() const {
     std::string name;
     for (const Instruction& instruction : program_.code) {
-      constexpr std::array parts = {"",         "fill_",    "eye_",    "philox_",  "xorwow_",  "uniform_",
-                                    "rescale_", "normal_",  "modulo_", "convert_", "",         ""};
+      constexpr std::array parts = {"",         "fill_",   "eye_",    "philox_",  "xorwow_", "uniform_",
+                                    "rescale_", "normal_", "modulo_", "convert_", "",        ""};
       name += parts[static_cast<std::size_t>(instruction.op)];
     }
     return name + "to_" + std::string(name_of(result_type()));
@@ -112,15 +112,16 @@ class KernelWriter {
     out_ << "#define TATU_KERNEL_NAME " << name() << "\n#define TATU_GROUP " << group_
          << "\n#define TATU_PARAMETERS " << parameters << ", const tatu_scalars scalars"
          << "\n#define TATU_ARGUMENTS " << arguments << ", scalars"
-         << "\nTATU_FN void tatu_evaluate(tatu_index group, bool is_whole, " << (uses_xorwow(program_) ? "tatu_block block, " : "")
+         << "\nTATU_FN void tatu_evaluate(tatu_index group, bool is_whole, "
+         << (uses_xorwow(program_) ? "tatu_block block, " : "")
          << "TATU_PARAMETERS) {\n  const tatu_size first = (tatu_size)group * TATU_GROUP;\n";
   }
 
   void write_instruction(std::size_t index) {
     const Instruction& instruction = program_.code[index];
     const std::string name = "v" + std::to_string(index);
-    out_ << "  TATU_GROUP_OF(" << type_name(instruction.type) << ", " << chunk_of(instruction.type) << ") " << name
-         << ";\n  " << statement(instruction, name) << '\n';
+    out_ << "  TATU_GROUP_OF(" << type_name(instruction.type) << ", " << chunk_of(instruction.type) << ") "
+         << name << ";\n  " << statement(instruction, name) << '\n';
   }
 
   [[nodiscard]] std::string statement(const Instruction& instruction, const std::string& name) const {
@@ -132,7 +133,9 @@ class KernelWriter {
     const auto from_bits = [&](const std::string& value) {
       return "TATU_AS(" + type + ", (tatu_u" + bits + ")" + value + ")";
     };
-    const auto parameter = [&](int n) { return from_bits(argument + ".parameters[" + std::to_string(n) + "]"); };
+    const auto parameter = [&](int n) {
+      return from_bits(argument + ".parameters[" + std::to_string(n) + "]");
+    };
     const auto each = [&](const std::string& value) {
       return "TATU_FOR(i, TATU_GROUP) " + name + ".at[i] = " + value + ";";
     };
@@ -152,21 +155,23 @@ class KernelWriter {
                "; TATU_FOR(i, TATU_GROUP) { " + name + ".at[i] = row == col; if (++row == " + argument +
                ") row = 0, ++col; }";
       case Op::philox:
-        return each_block + "tatu_unpack" + bits + "(" + name + ".at" + at_block + ", tatu_block_of(" + argument + ", " + argument + ".seed, " + block_number + "));";
+        return each_block + "tatu_unpack" + bits + "(" + name + ".at" + at_block + ", tatu_block_of(" +
+               argument + ", " + argument + ".seed, " + block_number + "));";
       case Op::xorwow: return "tatu_unpack" + bits + "(" + name + ".at, block);";
       case Op::uniform:
       case Op::rescale:
-        return each((instruction.op == Op::uniform ? "tatu_uniform" : "tatu_rescale") + bits + "(" + operand + ", " +
-                    parameter(0) + ", " + parameter(1) + ", " + parameter(2) + ")");
+        return each((instruction.op == Op::uniform ? "tatu_uniform" : "tatu_rescale") + bits + "(" + operand +
+                    ", " + parameter(0) + ", " + parameter(1) + ", " + parameter(2) + ")");
       case Op::normal:
-        return "TATU_FOR(p, TATU_GROUP / 2) tatu_normal_pair" + bits + "(tatu_radius" + bits + "(" + operands + "[2 * p]), " + operands +
-               "[2 * p + 1], " + parameter(0) + ", " + parameter(1) + ", " + name + ".at + 2 * p, " + name +
-               ".at + 2 * p + 1);";
+        return "TATU_FOR(p, TATU_GROUP / 2) tatu_normal_pair" + bits + "(tatu_radius" + bits + "(" +
+               operands + "[2 * p]), " + operands + "[2 * p + 1], " + parameter(0) + ", " + parameter(1) +
+               ", " + name + ".at + 2 * p, " + name + ".at + 2 * p + 1);";
       case Op::integer:
-        return each_block + "tatu_integers" + bits + "((tatu_u" + bits + "*)" + name + ".at" + at_block + ", " +
-               operands + at_block + ", " + argument + ", " + block_number + ");";
+        return each_block + "tatu_integers" + bits + "((tatu_u" + bits + "*)" + name + ".at" + at_block +
+               ", " + operands + at_block + ", " + argument + ", " + block_number + ");";
       case Op::truncate:
-        return each((is_signed(instruction.type) ? "tatu_truncate_s" : "tatu_truncate_u") + bits + "(" + operand + ")");
+        return each((is_signed(instruction.type) ? "tatu_truncate_s" : "tatu_truncate_u") + bits + "(" +
+                    operand + ")");
       case Op::clamp:
         return each("min(max(" + operand + ", " + from_bits(argument) + "), " +
                     from_bits("scalars.s" + std::to_string(instruction.argument + 1)) + ")");
@@ -185,8 +190,9 @@ class KernelWriter {
 bool has_short_indices(const Program& program) {
   constexpr std::uint64_t limit = std::uint64_t{1} << 32;
   return program.count < limit / 2 && std::ranges::none_of(program.code, [&](const Instruction& instruction) {
-    return takes_draw(instruction.op) && program.draw_of(instruction).position % limit + program.count > limit;
-  });
+           return takes_draw(instruction.op) &&
+                  program.draw_of(instruction).position % limit + program.count > limit;
+         });
 }
 
 KernelSource generate_kernel(const Program& program, const Dialect& dialect) {

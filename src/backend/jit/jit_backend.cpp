@@ -28,8 +28,9 @@ void JitBackend::run(const Program& program) {
 
   const std::size_t groups = divide_up(program.count, entry.group);
   const std::size_t block_threads = entry.kernel->block_threads();
-  const std::size_t threads = uses_xorwow(program) ? add_xorwow_arguments(program, groups, block_threads)
-                                                   : round_up(std::min(groups, target_.most_threads), block_threads);
+  const std::size_t threads = uses_xorwow(program)
+                                  ? add_xorwow_arguments(program, groups, block_threads)
+                                  : round_up(std::min(groups, target_.most_threads), block_threads);
   entry.kernel->launch(threads, buffers_, scalars_);
 }
 
@@ -60,7 +61,8 @@ std::unique_ptr<JitBackend::Kernel> JitBackend::build(const KernelSource& source
 std::size_t JitBackend::add_xorwow_arguments(const Program& program, std::size_t groups,
                                              std::size_t block_threads) {
   const std::size_t tiles = divide_up(groups, std::size_t{TATU_XORWOW_LANES} * TATU_XORWOW_TILE_ROWS);
-  const std::size_t threads = round_up(std::min(tiles * TATU_XORWOW_LANES, most_xorwow_threads), block_threads);
+  const std::size_t threads =
+      round_up(std::min(tiles * TATU_XORWOW_LANES, most_xorwow_threads), block_threads);
   if (xorwow_jumps_.bytes() < threads * sizeof(xorwow::tatu_bits160)) {
     const auto jumps = xorwow::thread_jumps(std::bit_ceil(threads));
     Buffer table(*this, std::span(jumps).size_bytes());

@@ -24,6 +24,10 @@ class JitBackend : public Backend {
     virtual void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) = 0;
   };
 
+  /// A launch has this many times the threads that a GPU holds. Fewer leave it idle at the end, and more
+  /// repeat each thread's set-up.
+  static constexpr std::size_t waves = 2;
+
   struct Target {
     Dialect dialect;
     std::string fingerprint;   ///< All besides the source that a binary depends on.

@@ -34,8 +34,9 @@ void in_parallel(std::uint64_t count, std::uint64_t per_thread, const Work& work
 void copy_bytes(std::byte* target, const std::byte* source, std::size_t bytes) {
   // A user may assign part of a matrix's own memory to it.
   if (target < source + bytes && source < target + bytes) return void(std::memmove(target, source, bytes));
-  in_parallel(bytes, bytes_per_thread,
-              [&](std::size_t first, std::size_t end) { std::memcpy(target + first, source + first, end - first); });
+  in_parallel(bytes, bytes_per_thread, [&](std::size_t first, std::size_t end) {
+    std::memcpy(target + first, source + first, end - first);
+  });
 }
 
 std::string processor_name() {
@@ -96,11 +97,14 @@ void CpuBackend::run(const Program& program) {
               [&](std::uint64_t first, std::uint64_t end) { interpret(program, steps_, first, end); });
 }
 
-std::vector<Device> CpuModule::devices() const { return {{.name = {}, .backend = {}, .model = processor_name()}}; }
+std::vector<Device> CpuModule::devices() const {
+  return {{.name = {}, .backend = {}, .model = processor_name()}};
+}
 
 std::unique_ptr<Backend> CpuModule::open(std::size_t /*index*/, const Device& device) const {
   const auto sets = instruction_sets();
-  const auto best = std::ranges::find_if(sets, [](const InstructionSet& set) { return set.steps != nullptr; });
+  const auto best =
+      std::ranges::find_if(sets, [](const InstructionSet& set) { return set.steps != nullptr; });
   return std::make_unique<CpuBackend>(device, *best->steps);
 }
 

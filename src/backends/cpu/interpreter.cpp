@@ -70,8 +70,10 @@ class Interpreter {
       case Op::normal: return sized.normal(result, operand, count_, draw());
       case Op::integer: return sized.integer(result, operand, count_, draw());
       case Op::truncate: return sized.truncate[is_signed(type) ? 1 : 0](result, operand, count_);
-      case Op::clamp: return sized.clamp[is_signed(type) ? 1 : 0](result, operand, count_, scalar(0), scalar(1));
-      case Op::cast: return steps_.cast(type, result, program_.code[instruction.operand].type, operand, count_);
+      case Op::clamp:
+        return sized.clamp[is_signed(type) ? 1 : 0](result, operand, count_, scalar(0), scalar(1));
+      case Op::cast:
+        return steps_.cast(type, result, program_.code[instruction.operand].type, operand, count_);
     }
   }
 
@@ -82,7 +84,8 @@ class Interpreter {
   void identity(ElementType type, void* result, std::uint64_t rows) const {
     fill(type, result, 0);
     with_type(type, [&]<class T>(T) {
-      for (std::uint64_t k = (first_ + rows) / (rows + 1); k < rows && k * (rows + 1) < first_ + count_; ++k) {
+      for (std::uint64_t k = (first_ + rows) / (rows + 1); k < rows && k * (rows + 1) < first_ + count_;
+           ++k) {
         static_cast<T*>(result)[k * (rows + 1) - first_] = 1;
       }
     });

@@ -129,7 +129,9 @@ template <class V>
 TATU_FN Pair<V> unzip16(V a, V b) {
   constexpr std::size_t n = 16 / sizeof(LaneOf<V>);
   constexpr auto even = [](std::size_t i) { return i / n * n + 2 * i % n + 2 * (i % n) / n * lanes_of<V>; };
-  constexpr auto odd = [](std::size_t i) { return i / n * n + 2 * i % n + 2 * (i % n) / n * lanes_of<V> + 1; };
+  constexpr auto odd = [](std::size_t i) {
+    return i / n * n + 2 * i % n + 2 * (i % n) / n * lanes_of<V> + 1;
+  };
   constexpr auto lanes = std::make_index_sequence<lanes_of<V>>();
   return {shuffle<even>(a, b, lanes), shuffle<odd>(a, b, lanes)};
 }
@@ -199,7 +201,9 @@ TATU_FN tatu_f64 tatu_sqrt_normal64(tatu_f64 x) { return TATU_INTRINSIC(sqrt_pd)
 TATU_FN tatu_f32 tatu_sqrt_normal32(tatu_f32 x) {
   return tatu_f32{__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
 }
-TATU_FN tatu_f64 tatu_sqrt_normal64(tatu_f64 x) { return tatu_f64{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])}; }
+TATU_FN tatu_f64 tatu_sqrt_normal64(tatu_f64 x) {
+  return tatu_f64{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
+}
 #endif
 
 /// Whether a comparison holds in any lane.
@@ -227,7 +231,8 @@ TATU_FN To convert(From from) {
   // the last addition rounds once.
   if constexpr (std::is_same_v<From, tatu_s64>) {
     const auto bits = reinterpret<tatu_u64>(from);
-    const auto high = reinterpret<tatu_f64>((bits >> 32) ^ (reinterpret<std::uint64_t>(0x1p84) | 0x80000000U));
+    const auto high =
+        reinterpret<tatu_f64>((bits >> 32) ^ (reinterpret<std::uint64_t>(0x1p84) | 0x80000000U));
     const auto low = reinterpret<tatu_f64>((bits & UINT32_MAX) | reinterpret<std::uint64_t>(0x1p52));
     return (high - (0x1p84 + 0x1p63 + 0x1p52)) + low;
   } else if constexpr (std::is_same_v<From, tatu_f64>) {

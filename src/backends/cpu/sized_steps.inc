@@ -4,7 +4,8 @@
 #include "kernels/sample_real.h"
 #include "kernels/truncate.h"
 
-namespace TATU_SIZED(bits) {
+#define TATU_NAMESPACE TATU_SIZED(bits)
+namespace TATU_NAMESPACE {
 
 using Word = TATU_WORD;
 using Signed = TATU_SIGNED;
@@ -14,7 +15,9 @@ Word word_parameter(const tatu_draw& draw, int index) {
   return broadcast<Word>(static_cast<LaneOf<Word>>(draw.parameters[index]));
 }
 
-Real real_parameter(const tatu_draw& draw, int index) { return reinterpret<Real>(word_parameter(draw, index)); }
+Real real_parameter(const tatu_draw& draw, int index) {
+  return reinterpret<Real>(word_parameter(draw, index));
+}
 
 template <class Operand, Real (*sample)(Operand, Real, Real, Real)>
 void uniform(void* result, const void* operand, std::size_t count, const tatu_draw& draw) {
@@ -34,8 +37,10 @@ void normal(void* result, const void* words, std::size_t count, const tatu_draw&
     Pair<Word> batch[together];
     TATU_UNROLL
     for (std::size_t k = 0; k < together; ++k) {
-      const auto [radius, angle] = unzip16(load<Real>(words, 2 * (i + k)), load<Real>(words, 2 * (i + k) + 1));
-      batch[k] = {reinterpret<Word>(TATU_SIZED(tatu_radius)(reinterpret<Word>(radius))), reinterpret<Word>(angle)};
+      const auto [radius, angle] =
+          unzip16(load<Real>(words, 2 * (i + k)), load<Real>(words, 2 * (i + k) + 1));
+      batch[k] = {reinterpret<Word>(TATU_SIZED(tatu_radius)(reinterpret<Word>(radius))),
+                  reinterpret<Word>(angle)};
     }
     TATU_UNROLL
     for (std::size_t k = 0; k < together; ++k) store(result, i + k, batch[k]);
@@ -43,7 +48,8 @@ void normal(void* result, const void* words, std::size_t count, const tatu_draw&
   for (std::size_t i = 0; i < pairs; ++i) {
     Real first;
     Real second;
-    TATU_SIZED(tatu_normal_pair)(load<Real>(result, 2 * i), load<Word>(result, 2 * i + 1), mean, deviation, &first, &second);
+    TATU_SIZED(tatu_normal_pair)
+    (load<Real>(result, 2 * i), load<Word>(result, 2 * i + 1), mean, deviation, &first, &second);
     store(result, i, zip<16>(first, second));
   }
 }
@@ -97,4 +103,4 @@ constexpr SizedSteps steps = {
     .clamp = {clamp<Word>, clamp<Signed>},
 };
 
-}  // namespace TATU_SIZED(bits)
+}  // namespace TATU_NAMESPACE

@@ -1,5 +1,10 @@
 // The shared engines and samplers on vectors. Compiled once for each instruction set, as TATU_STEPS.
 
+#ifndef __clang__
+// GCC otherwise leaves independent chains one after another, too far apart for the processor to overlap.
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "backends/cpu/steps.hpp"
 
 #include "backends/cpu/prelude.hpp"
@@ -15,7 +20,8 @@ namespace {
 template <class Operand, class Function>
 TATU_FN void map(void* result, const void* operand, std::size_t count, Function function) {
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i * lanes_of<Operand> < count; ++i) store(result, i, function(load<Operand>(operand, i)));
+  for (std::size_t i = 0; i * lanes_of<Operand> < count; ++i)
+    store(result, i, function(load<Operand>(operand, i)));
 }
 
 void philox_without_carry(void* words, std::size_t blocks, const tatu_draw& draw) {
@@ -28,12 +34,13 @@ void philox_without_carry(void* words, std::size_t blocks, const tatu_draw& draw
   for (std::size_t lane = 0; lane < lanes; ++lane) position[lane] = lane / 2 + lane % 2 * lanes / 2;
   position += draw.position;
   for (std::size_t done = 0; done * lanes < blocks; done += philox_vectors) {
-    const tatu_block block =
-        tatu_philox_at(key, stream, each_vector([&](std::size_t i) { return position + i * lanes; }), position_high);
+    const tatu_block block = tatu_philox_at(
+        key, stream, each_vector([&](std::size_t i) { return position + i * lanes; }), position_high);
     TATU_UNROLL
     for (std::size_t i = 0; i < philox_vectors; ++i) {
-      store(words, done + i, zip<16>(join_halves(block.word[0].vector[i], block.word[1].vector[i]),
-                                   join_halves(block.word[2].vector[i], block.word[3].vector[i])));
+      store(words, done + i,
+            zip<16>(join_halves(block.word[0].vector[i], block.word[1].vector[i]),
+                    join_halves(block.word[2].vector[i], block.word[3].vector[i])));
     }
     position += philox_vectors * lanes;
   }
@@ -47,7 +54,8 @@ void philox(void* words, std::size_t blocks, const tatu_draw& draw) {
   carried.position += before_carry;
   char rest[step_elements * sizeof(Bits)];
   philox_without_carry(rest, blocks - before_carry, carried);
-  __builtin_memcpy(static_cast<char*>(words) + before_carry * block_bytes, rest, (blocks - before_carry) * block_bytes);
+  __builtin_memcpy(static_cast<char*>(words) + before_carry * block_bytes, rest,
+                   (blocks - before_carry) * block_bytes);
 }
 
 constexpr std::size_t xorwow_vectors = TATU_XORWOW_LANES / lanes_of<tatu_u32>;
@@ -118,7 +126,8 @@ void stream(void* aligned_target, const void* source, std::size_t bytes) {
 #ifdef TATU_INTRINSIC
   using Register = decltype(TATU_INTEGER_INTRINSIC(setzero)());
   for (std::size_t i = 0; i < bytes / vector_bytes; ++i) {
-    TATU_INTEGER_INTRINSIC(stream)(static_cast<Register*>(aligned_target) + i, load<IntegerRegister>(source, i));
+    TATU_INTEGER_INTRINSIC(stream)
+    (static_cast<Register*>(aligned_target) + i, load<IntegerRegister>(source, i));
   }
 #else
   __builtin_memcpy(aligned_target, source, bytes);

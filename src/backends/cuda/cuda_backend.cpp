@@ -20,7 +20,8 @@ void check(CUresult result) {
   if (result == CUDA_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
   const char* text = "unknown error";
   cuGetErrorString(result, &text);
-  throw std::runtime_error("CUDA error " + std::to_string(result) + ": " + (text != nullptr ? text : "unknown"));
+  throw std::runtime_error("CUDA error " + std::to_string(result) + ": " +
+                           (text != nullptr ? text : "unknown"));
 }
 
 int attribute_of(CUdevice device, CUdevice_attribute attribute) {
@@ -63,8 +64,8 @@ class CudaKernel final : public JitBackend::Kernel {
     for (Handle& buffer : buffers) arguments_.push_back(&buffer);
     arguments_.push_back(scalars.data());
     const InContext scope(context_);
-    check(cuLaunchKernel(function_, static_cast<unsigned>(threads / threads_per_block), 1, 1, threads_per_block, 1, 1,
-                         0, stream_, arguments_.data(), nullptr));
+    check(cuLaunchKernel(function_, static_cast<unsigned>(threads / threads_per_block), 1, 1,
+                         threads_per_block, 1, 1, 0, stream_, arguments_.data(), nullptr));
   }
 
  private:
@@ -78,7 +79,7 @@ JitBackend::Target target_of(CUdevice device) {
   const int resident = attribute_of(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                        attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
   return {cuda_dialect, compiler_fingerprint() + " sm_" + std::to_string(architecture_of(device)),
-          static_cast<std::size_t>(resident) * (getenv("WAVES") ? atoi(getenv("WAVES")) : 2)};
+          static_cast<std::size_t>(resident) * JitBackend::waves};
 }
 
 class CudaBackend final : public JitBackend {

@@ -40,7 +40,8 @@ const Api& api() {
 }
 
 void check(nvrtcResult result) {
-  if (result != NVRTC_SUCCESS) throw std::runtime_error(std::string("NVRTC: ") + api().nvrtcGetErrorString(result));
+  if (result != NVRTC_SUCCESS)
+    throw std::runtime_error(std::string("NVRTC: ") + api().nvrtcGetErrorString(result));
 }
 
 int newest_architecture_up_to(int architecture) {
@@ -81,8 +82,10 @@ std::string compile_kernel(const KernelSource& source, int architecture) {
 
   nvrtcProgram program = nullptr;
   check(api().nvrtcCreateProgram(&program, source.text.c_str(), source.name.c_str(), 0, nullptr, nullptr));
-  const std::unique_ptr<nvrtcProgram, decltype(api().nvrtcDestroyProgram)> owner(&program, api().nvrtcDestroyProgram);
-  if (api().nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data()) != NVRTC_SUCCESS) {
+  const std::unique_ptr<nvrtcProgram, decltype(api().nvrtcDestroyProgram)> owner(&program,
+                                                                                 api().nvrtcDestroyProgram);
+  if (api().nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data()) !=
+      NVRTC_SUCCESS) {
     throw std::runtime_error("NVRTC could not compile " + source.name + ":\n" +
                              output_of(program, api().nvrtcGetProgramLogSize, api().nvrtcGetProgramLog));
   }

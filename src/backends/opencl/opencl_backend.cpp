@@ -44,13 +44,14 @@ bool is_gpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>()
 class Queue {
  public:
   Queue(const cl::Context& context, const cl::Device& device)
-      : queue_(create<cl::CommandQueue>("creating a queue", context, device, cl_command_queue_properties{})) {}
+      : queue_(create<cl::CommandQueue>("creating a queue", context, device, cl_command_queue_properties{})) {
+  }
 
   cl_command_queue operator()() const { return queue_(); }
 
   void submitted(cl_int status, const char* action) {
     check(status, action);
-    static bool f = !getenv("NOFLUSH"); if (f) check(queue_.flush(), action);
+    check(queue_.flush(), action);
     const std::scoped_lock lock(mutex_);
     if (++commands_ % commands_per_marker != 0) return;
     if (marker_() != nullptr) check(marker_.wait(), action);
@@ -73,20 +74,21 @@ class OpenclKernel final : public JitBackend::Kernel {
   OpenclKernel(Queue& queue, cl::Kernel kernel, const cl::Device& device)
       : queue_(queue),
         kernel_(std::move(kernel)),
-        block_threads_(std::bit_floor(std::min({threads_per_block,
-                                                kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
-                                                device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)}))),
+        block_threads_(std::bit_floor(
+            std::min({threads_per_block, kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+                      device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)}))),
         compiles_at_launch_(!is_gpu(device)) {}
 
   [[nodiscard]] std::size_t block_threads() const override { return block_threads_; }
 
   void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) override {
     cl_uint index = 0;
-    for (Handle& buffer : buffers) check(kernel_.setArg(index++, sizeof(cl_mem), &buffer), "passing a buffer");
+    for (Handle& buffer : buffers)
+      check(kernel_.setArg(index++, sizeof(cl_mem), &buffer), "passing a buffer");
     check(kernel_.setArg(index, scalars.size_bytes(), scalars.data()), "passing scalars");
-    queue_.submitted(
-        clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &threads, &block_threads_, 0, nullptr, nullptr),
-        "launching a kernel");
+    queue_.submitted(clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &threads, &block_threads_, 0,
+                                            nullptr, nullptr),
+                     "launching a kernel");
     // PoCL runs LLVM in the background for each new launch shape, which crashes if the program ends
     // meanwhile. No exit handler can prevent that, since LLVM registers its own later.
     if (compiles_at_launch_) queue_.wait();
@@ -105,7 +107,7 @@ std::string build_options(const cl::Device& device) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt -DTATU_EXACT_FLOAT_SQRT";
   }
   if (cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "NVIDIA CUDA") {
-    options += " -DTATU_PTX"; if (getenv("OPT")) options += getenv("OPT");
+    options += " -DTATU_PTX";
   }
   return options;
 }
@@ -113,7 +115,8 @@ std::string build_options(const cl::Device& device) {
 JitBackend::Target target_of(const cl::Device& device) {
   // A processor's threads run one after another, so each takes one group and memory is walked in order.
   const std::size_t most_threads =
-      is_gpu(device) ? device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * std::size_t{2048} * (getenv("WAVES") ? atoi(getenv("WAVES")) : 2) : std::size_t{1} << 30;
+      is_gpu(device) ? device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * std::size_t{2048} * JitBackend::waves
+                     : std::size_t{1} << 30;
   return {opencl_dialect,
           device.getInfo<CL_DEVICE_NAME>() + '\n' + device.getInfo<CL_DEVICE_VERSION>() + '\n' +
               device.getInfo<CL_DRIVER_VERSION>() + '\n' + build_options(device),
@@ -137,7 +140,8 @@ class OpenclBackend final : public JitBackend {
     if (status == CL_SUCCESS) {
       // Drivers find the memory on first use. Using it now reports a shortage while nothing has changed.
       const cl_uint zero = 0;
-      status = clEnqueueFillBuffer(queue_(), memory, &zero, sizeof(zero), 0, sizeof(zero), 0, nullptr, nullptr);
+      status =
+          clEnqueueFillBuffer(queue_(), memory, &zero, sizeof(zero), 0, sizeof(zero), 0, nullptr, nullptr);
       if (status == CL_SUCCESS) return memory;
       clReleaseMemObject(memory);
     }
@@ -153,20 +157,20 @@ class OpenclBackend final : public JitBackend {
   }
 
   void upload(Address target, const void* source, std::size_t bytes) override {
-    check(clEnqueueWriteBuffer(queue_(), memory_of(target.handle), CL_TRUE, target.offset, bytes, source, 0, nullptr,
-                               nullptr),
+    check(clEnqueueWriteBuffer(queue_(), memory_of(target.handle), CL_TRUE, target.offset, bytes, source, 0,
+                               nullptr, nullptr),
           "copying to the device");
   }
 
   void download(void* target, Address source, std::size_t bytes) override {
-    check(clEnqueueReadBuffer(queue_(), memory_of(source.handle), CL_TRUE, source.offset, bytes, target, 0, nullptr,
-                              nullptr),
+    check(clEnqueueReadBuffer(queue_(), memory_of(source.handle), CL_TRUE, source.offset, bytes, target, 0,
+                              nullptr, nullptr),
           "copying to the host");
   }
 
   void copy(Address target, Address source, std::size_t bytes) override {
-    queue_.submitted(clEnqueueCopyBuffer(queue_(), memory_of(source.handle), memory_of(target.handle), source.offset,
-                                         target.offset, bytes, 0, nullptr, nullptr),
+    queue_.submitted(clEnqueueCopyBuffer(queue_(), memory_of(source.handle), memory_of(target.handle),
+                                         source.offset, target.offset, bytes, 0, nullptr, nullptr),
                      "copying on the device");
   }
 
@@ -174,8 +178,9 @@ class OpenclBackend final : public JitBackend {
     // Drivers fill one pattern at a time, so take the longest of up to 4 bytes that divides the size.
     const cl_uint zero = 0;
     const std::size_t pattern = std::size_t{1} << std::countr_zero(bytes | sizeof(zero));
-    queue_.submitted(clEnqueueFillBuffer(queue_(), memory_of(target), &zero, pattern, 0, bytes, 0, nullptr, nullptr),
-                     "clearing memory");
+    queue_.submitted(
+        clEnqueueFillBuffer(queue_(), memory_of(target), &zero, pattern, 0, bytes, 0, nullptr, nullptr),
+        "clearing memory");
   }
 
   void wait() override { queue_.wait(); }
@@ -192,8 +197,8 @@ class OpenclBackend final : public JitBackend {
     const auto program = create<cl::Program>("loading a program", context_, std::vector{device_},
                                              cl::Program::Binaries{{binary.begin(), binary.end()}}, nullptr);
     build(program, name);
-    return std::make_unique<OpenclKernel>(queue_, create<cl::Kernel>("creating a kernel", program, name.c_str()),
-                                          device_);
+    return std::make_unique<OpenclKernel>(
+        queue_, create<cl::Kernel>("creating a kernel", program, name.c_str()), device_);
   }
 
   void build(const cl::Program& program, const std::string& name) const {
@@ -226,7 +231,8 @@ class OpenclModule final : public Module {
   [[nodiscard]] std::vector<Device> devices() const override {
     std::vector<Device> found;
     for (const cl::Device& device : devices_) {
-      found.push_back({.name = {}, .backend = {}, .model = device.getInfo<CL_DEVICE_NAME>(), .is_gpu = is_gpu(device)});
+      found.push_back(
+          {.name = {}, .backend = {}, .model = device.getInfo<CL_DEVICE_NAME>(), .is_gpu = is_gpu(device)});
     }
     return found;
   }
