@@ -10,6 +10,11 @@ foreach(task randu randn randi)
   add_dependencies(benchmark_programs tatu_${task})
 endforeach()
 
+# It reaches inside for its baselines: the driver's copy and a bare launch.
+add_executable(expressions expressions.cpp)
+target_include_directories(expressions PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(expressions PRIVATE tatu::tatu)
+
 if(TARGET tatu_armadillo)
   add_executable(versus_armadillo versus_armadillo.cpp)
   target_compile_options(versus_armadillo PRIVATE -O3 -march=native)

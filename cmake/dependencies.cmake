@@ -1,6 +1,8 @@
 # Finds what the library can use, and says what it leaves out.
 
 find_package(OpenMP REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TATU_SLEEF REQUIRED IMPORTED_TARGET sleef)
 
 function(tatu_report part built reason)
   if(built)

@@ -1,7 +1,8 @@
-// The entry point of a generated kernel: a fill, a Philox or XORWOW draw, or one of the modulo and
-// conversion kernels that follow cuRAND.
+// The entry point of a generated kernel: an expression, a draw, or one of the modulo and conversion kernels
+// that follow cuRAND.
 
 extern "C" __global__ void TATU_KERNEL_NAME(TATU_PARAMETERS) {
-  tatu_run((tatu_index)blockIdx.x * blockDim.x + threadIdx.x, (tatu_index)gridDim.x * blockDim.x,
+  __shared__ __align__(16) tatu_size shared[TATU_SHARED_WORDS];
+  tatu_run((tatu_index)blockIdx.x * TATU_BLOCK + threadIdx.x, (tatu_index)gridDim.x * TATU_BLOCK, shared,
            TATU_ARGUMENTS);
 }

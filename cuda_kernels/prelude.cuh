@@ -10,10 +10,14 @@ typedef unsigned long tatu_u64;
 typedef long tatu_s64;
 typedef float tatu_f32;
 typedef double tatu_f64;
+typedef float2 tatu_c32;
+typedef double2 tatu_c64;
 
 #define TATU_FN __device__ __forceinline__
 #define TATU_RARE_FN __device__ __noinline__
 #define TATU_GLOBAL
+#define TATU_LOCAL
+#define TATU_BARRIER __syncthreads
 #define TATU_PTX
 
 // Doubles are best read from a table, since a literal one takes two instructions at each use.

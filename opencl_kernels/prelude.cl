@@ -16,10 +16,14 @@
 #define tatu_s64 long
 #define tatu_f32 float
 #define tatu_f64 double
+#define tatu_c32 float2
+#define tatu_c64 double2
 
 #define TATU_FN static inline __attribute__((always_inline))
 #define TATU_RARE_FN static __attribute__((noinline))
 #define TATU_GLOBAL __global
+#define TATU_LOCAL __local
+#define TATU_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define TATU_LITERALS __constant
 #define TATU_TABLE __constant
 #define TATU_CONSTANT __constant

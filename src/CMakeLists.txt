@@ -21,18 +21,35 @@ add_library(tatu SHARED
   backend/jit/codegen.cpp
   backend/jit/disk_cache.cpp
   backend/jit/jit_backend.cpp
+  backend/jit/variant.cpp
   backend/pool.cpp
+  backend/program.cpp
   backend/registry.cpp
+  backend/trace.cpp
   backends/cpu/cpu_backend.cpp
   backends/cpu/interpreter.cpp
+  backends/cpu/loops.cpp
+  backends/cpu/parallel.cpp
   backends/cpu/xorwow_words.cpp
   core/shared_library.cpp
+  core/wall_clock.cpp
+  expr/elementwise.cpp
+  expr/errors.cpp
   expr/generators.cpp
+  expr/node.cpp
+  expr/reductions.cpp
+  expr/shapes.cpp
+  expr/views.cpp
   matrix/matrix.cpp
+  matrix/mirror.cpp
   matrix/parse.cpp
   matrix/print.cpp
   matrix/storage.cpp
+  plan/complex_functions.cpp
+  plan/lowering.cpp
   plan/planner.cpp
+  plan/real_functions.cpp
+  plan/statements.cpp
   random/sampler.cpp
   random/scalar.cpp
   random/stream.cpp
@@ -45,14 +62,15 @@ target_compile_features(tatu INTERFACE cxx_std_17)
 target_compile_definitions(tatu PRIVATE TATU_MODULE_DIRECTORY="${module_dir}")
 target_include_directories(tatu INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(tatu PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(tatu PRIVATE OpenMP::OpenMP_CXX PkgConfig::TATU_SLEEF ${CMAKE_DL_LIBS})
 # Never unloaded, like its devices.
 target_link_options(tatu PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 
 function(tatu_add_instruction_set name)
   add_library(tatu_${name} OBJECT backends/cpu/steps.cpp)
   target_compile_definitions(tatu_${name} PRIVATE TATU_STEPS=${name}_steps)
-  target_compile_options(tatu_${name} PRIVATE -O3 ${ARGN})
+  target_compile_options(tatu_${name} PRIVATE -O3 -fopenmp-simd ${ARGN})
+  target_link_libraries(tatu_${name} PRIVATE PkgConfig::TATU_SLEEF)
   target_sources(tatu PRIVATE $<TARGET_OBJECTS:tatu_${name}>)
 endfunction()
 

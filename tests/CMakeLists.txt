@@ -11,9 +11,17 @@ add_executable(tatu_tests
   backend/pool_test.cpp
   backend/registry_test.cpp
   backends/cpu_test.cpp
+  expr/accuracy_test.cpp
+  expr/armadillo_side.cpp
+  expr/armadillo_test.cpp
+  expr/property_test.cpp
+  expr/tatu_side.cpp
   matrix/access_test.cpp
+  matrix/containers_test.cpp
+  matrix/sharing_test.cpp
   matrix/construction_test.cpp
   matrix/print_test.cpp
+  plan/fusion_test.cpp
   random/distribution_test.cpp
   random/known_answers_test.cpp
   random/normal_test.cpp
@@ -24,6 +32,8 @@ add_executable(tatu_tests
 target_include_directories(tatu_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(tatu_tests SYSTEM PRIVATE ${TATU_RANDOM123_DIR})
 target_compile_options(tatu_tests PRIVATE -O1 -ffp-contract=off)
+# Hundreds of statements that each run once.
+set_source_files_properties(expr/armadillo_side.cpp expr/tatu_side.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(tatu_tests PRIVATE tatu::tatu Catch2::Catch2 tatu_armadillo OpenMP::OpenMP_CXX)
 if(TATU_HAS_CUDA)
   target_sources(tatu_tests PRIVATE backends/nvrtc_test.cpp random/curand_test.cpp)
@@ -34,12 +44,13 @@ endif()
 function(tatu_add_test name backend)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
-    "TATU_BACKEND=${backend};TATU_ENGINE=;TATU_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache")
+    "TATU_BACKEND=${backend};TATU_ENGINE=;POCL_WORK_GROUP_SPECIALIZATION=0;TATU_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache")
 endfunction()
 
 # One table of cases, run on every backend.
 foreach(backend cpu opencl cuda)
-  foreach(tag matrix kernels known-answers normal distribution stream)
+  foreach(tag matrix kernels known-answers normal distribution stream
+              functions views shapes reductions accuracy property fusion)
     tatu_add_test(${backend}.${tag} ${backend} tatu_tests [${tag}])
   endforeach()
 endforeach()

@@ -11,7 +11,7 @@ namespace detail {
 /// A double or a 64-bit integer, exactly. A `long double` would do, but is slow to copy and compare.
 class Number {
  public:
-  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T> && !std::is_same_v<T, long double>>>
   constexpr explicit Number(T value) {
     if constexpr (std::is_floating_point_v<T>) {
       real_ = static_cast<double>(value);

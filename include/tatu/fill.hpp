@@ -22,7 +22,8 @@ template <class Value>
 struct value_tag {
   template <class T>
   [[nodiscard]] detail::Generator generator() const {
-    return detail::Generator::constant(static_cast<T>(value));
+    return detail::Generator::constant(
+        T(static_cast<std::conditional_t<detail::is_cx<Value>, T, detail::Pod<T>>>(value)));
   }
 
   Value value;

@@ -1,188 +1,194 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "tatu/detail/matrix.hpp"
-#include "tatu/fill.hpp"
+#include "tatu/detail/dense.hpp"
+#include "tatu/views.hpp"
 
 namespace tatu {
 
-namespace detail {
-template <class M>
-class Deferred;
-}
-
 /// A dense column-major matrix on one device.
 template <class T>
-class Mat : public detail::Matrix {
-  using Generator = detail::Generator;
-  using Kind = Generator::Kind;
+class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail::MatrixViews<Mat<T>, T> {
+  using Base = detail::Dense<Mat, T, detail::Form::matrix>;
   using Rows = std::initializer_list<std::initializer_list<T>>;
+  // Any operand that holds T and is not a Mat, for which there are cheaper ways.
+  template <class A>
+  using IfOther = detail::IfHolds<A, T, std::enable_if_t<!std::is_base_of_v<Mat, std::decay_t<A>>>>;
+  template <class Char>
+  using IfChar = std::enable_if_t<std::is_same_v<Char, char>>;
 
  public:
-  using elem_type = T;
-  using pod_type = T;
-  using value_type = T;
-  using size_type = uword;
-  using iterator = T*;
-  using const_iterator = const T*;
+  template <uword rows, uword cols>
+  using fixed = detail::Fixed<Mat, rows, cols, 1>;
+  using col_iterator = T*;
+  using const_col_iterator = const T*;
+  using row_iterator = detail::ViewIterator<T>;
+  using const_row_iterator = detail::ViewIterator<const T>;
 
-  static constexpr bool is_col = false;
-  static constexpr bool is_row = false;
-
-  Mat() noexcept : Mat(detail::Layout::matrix) {}
+  Mat() noexcept = default;
   explicit Mat(uword rows, uword cols) : Mat(rows, cols, fill::zeros) {}
   explicit Mat(SizeMat size) : Mat(size, fill::zeros) {}
   template <class Tag>
   Mat(uword rows, uword cols, const fill::fill_class<Tag>& form) : Mat(SizeMat(rows, cols), form) {}
   template <class Tag>
-  Mat(SizeMat size, const fill::fill_class<Tag>& form) : Mat() {
-    generate(size, form.tag.template generator<T>());
+  Mat(SizeMat size, const fill::fill_class<Tag>& form) {
+    this->generate(size, form.tag.template generator<T>());
   }
   /// Copies column-major elements from the host.
-  Mat(const T* elements, uword rows, uword cols) : Mat() { write_all(SizeMat(rows, cols), elements); }
-  Mat(const std::vector<T>& elements) : Mat() { *this = elements; }
-  Mat(std::initializer_list<T> elements) : Mat() { *this = elements; }
-  Mat(Rows rows) : Mat() { *this = rows; }
-  /// Reads text such as "1 2; 3 4".
-  Mat(const char* text) : Mat() { parse(text); }
-  Mat(const std::string& text) : Mat() { parse(text); }
-  Mat(const Mat& other) : Mat() { copy(other); }
-  Mat(Mat&& other) noexcept : Mat() { steal(other); }
+  Mat(const T* elements, uword rows, uword cols) { this->write_all({rows, cols}, elements); }
+  /// Unless `copy`, works in that memory: with `strict` for good, and otherwise until its size changes.
+  Mat(T* elements, uword rows, uword cols, bool copy = true, bool strict = false) {
+    this->use_memory({rows, cols}, elements, copy, strict);
+  }
+  Mat(const std::vector<T>& elements) { *this = elements; }
+  Mat(std::initializer_list<T> elements) { *this = elements; }
+  Mat(Rows rows) { *this = rows; }
+  /// Reads text such as "1 2; 3 4". A template, so that 0 is not taken for a null pointer.
+  template <class Char, class = IfChar<Char>>
+  Mat(const Char* text) {
+    this->parse(text);
+  }
+  Mat(const std::string& text) { this->parse(text); }
+  Mat(const Mat& other) : Base() { this->assign(other.expression()); }
+  Mat(Mat&& other) noexcept : Base() { this->steal(other); }
   template <class M, class = std::enable_if_t<std::is_base_of_v<Mat, M>>>
-  Mat(detail::Deferred<M>&& generated) : Mat() {
-    take(generated);
+  Mat(detail::Deferred<M>&& generated) {
+    this->take(generated);
+  }
+  template <class A, class = IfOther<A>>
+  Mat(A&& operand) {  // NOLINT(bugprone-forwarding-reference-overload)
+    *this = std::forward<A>(operand);
+  }
+  /// A complex matrix from its parts.
+  template <class A, class B, class = std::enable_if_t<std::is_same_v<std::complex<detail::ElemOf<A>>, T>>,
+            class = detail::IfHolds<B, detail::ElemOf<A>>>
+  explicit Mat(const A& real, const B& imag) {
+    this->assign(detail::graph::map(detail::Function::complex, real.expression(), imag.expression()));
   }
   ~Mat() = default;
 
-  Mat& operator=(const Mat& other) {
-    if (this != &other) copy(other);
-    return *this;
-  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): overlap is the planner's business.
+  Mat& operator=(const Mat& other) { return this->replaced(other.expression()); }
   // NOLINTNEXTLINE(performance-noexcept-move-constructor): the target may be a vector of another shape.
   Mat& operator=(Mat&& other) {
-    take(other);
+    this->take(other);
+    return *this;
+  }
+  template <class A, class = IfOther<A>>
+  Mat& operator=(A&& operand) {
+    if constexpr (detail::form_of<A> == detail::Form::cube) {
+      this->assign_cube(detail::node(std::forward<A>(operand)));
+    } else {
+      this->assign(detail::node(std::forward<A>(operand)));
+    }
     return *this;
   }
   /// Makes a 1x1 matrix.
-  Mat& operator=(T value) {
-    generate(SizeMat(1, 1), Generator::constant(value));
+  Mat& operator=(const T& value) { return this->filled({1, 1}, detail::Generator::constant(value)); }
+  template <class Char, class = IfChar<Char>>
+  Mat& operator=(const Char* text) {
+    this->parse(text);
     return *this;
   }
+  Mat& operator=(const std::string& text) { return *this = text.c_str(); }
   Mat& operator=(const std::vector<T>& elements) {
-    write_all(vector_size(elements.size()), elements.data());
+    this->write_all(this->vector_shape(elements.size()), elements.data());
     return *this;
   }
   Mat& operator=(std::initializer_list<T> elements) {
-    write_all(elements.size() == 0 ? SizeMat(0, 0) : list_size(elements.size()), elements.begin());
+    this->write_all(elements.size() == 0 ? detail::Shape{} : this->list_shape(elements.size()),
+                    elements.begin());
     return *this;
   }
   /// Short rows are padded with zeros.
   Mat& operator=(Rows rows) {
     std::size_t cols = 0;
-    for (const auto& row : rows) cols = std::max(cols, row.size());
+    for (const auto& row : rows) cols = row.size() > cols ? row.size() : cols;
     std::vector<T> elements(rows.size() * cols);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const auto& row = rows.begin()[i];
       for (std::size_t j = 0; j < row.size(); ++j) elements[i + j * rows.size()] = row.begin()[j];
     }
-    write_all(SizeMat(rows.size(), cols), elements.data());
+    this->write_all({rows.size(), cols}, elements.data());
     return *this;
   }
 
-  void swap(Mat& other) { exchange(other); }
-
-  /// Leaves the elements unspecified, unless their number stays the same.
-  Mat& set_size(SizeMat size) { return filled(size, {}); }
-  Mat& set_size(uword length) { return set_size(vector_size(length)); }
-  Mat& set_size(uword rows, uword cols) { return set_size(SizeMat(rows, cols)); }
-  Mat& copy_size(const detail::Matrix& other) { return set_size(other.n_rows, other.n_cols); }
-
-  Mat& fill(T value) { return filled(dimensions(), Generator::constant(value)); }
-  template <class Tag>
-  Mat& fill(const fill::fill_class<Tag>& form) {
-    return filled(dimensions(), form.tag.template generator<T>());
-  }
-
-// Each of these fills the matrix, after giving it a length or a size if there is one.
-#define TATU_FILLING_MEMBER(name, generator)                              \
-  Mat& name() { return name(dimensions()); }                              \
-  Mat& name(uword length) { return name(vector_size(length)); }           \
-  Mat& name(uword rows, uword cols) { return name(SizeMat(rows, cols)); } \
-  Mat& name(SizeMat size) { return filled(size, generator); }
-  TATU_FILLING_MEMBER(zeros, Generator::constant(T(0)))
-  TATU_FILLING_MEMBER(ones, Generator::constant(T(1)))
-  TATU_FILLING_MEMBER(eye, Generator{Kind::identity})
-#undef TATU_FILLING_MEMBER
-
-#define TATU_DRAWING_MEMBER(name)                                                                       \
-  Mat& name(const distr_param& p = {}) { return name(dimensions(), p); }                                \
-  Mat& name(uword length, const distr_param& p = {}) { return name(vector_size(length), p); }           \
-  Mat& name(uword rows, uword cols, const distr_param& p = {}) { return name(SizeMat(rows, cols), p); } \
-  Mat& name(SizeMat size, const distr_param& p = {}) { return filled(size, {Kind::name, p}); }
+  // Those that take a size also take a length, or rows and columns.
+#define TATU_SIZED_MEMBER(name)                                                 \
+  using Base::name;                                                             \
+  Mat& name(uword length) { return name(SizeMat(this->vector_shape(length))); } \
+  Mat& name(uword rows, uword cols) { return name(SizeMat(rows, cols)); }
+#define TATU_DRAWING_MEMBER(name)                                                                        \
+  TATU_SIZED_MEMBER(name)                                                                                \
+  Mat& name(uword length, const distr_param& p) { return name(SizeMat(this->vector_shape(length)), p); } \
+  Mat& name(uword rows, uword cols, const distr_param& p) { return name(SizeMat(rows, cols), p); }
+  TATU_SIZED_MEMBER(set_size)
+  TATU_SIZED_MEMBER(reshape)
+  TATU_SIZED_MEMBER(resize)
+  TATU_SIZED_MEMBER(zeros)
+  TATU_SIZED_MEMBER(ones)
+  TATU_SIZED_MEMBER(eye)
   TATU_DRAWING_MEMBER(randu)
   TATU_DRAWING_MEMBER(randn)
   TATU_DRAWING_MEMBER(randi)
 #undef TATU_DRAWING_MEMBER
+#undef TATU_SIZED_MEMBER
 
-  // References and iterators point into a host copy of the matrix. They are current until the next device
-  // operation on it. Only () checks bounds.
-  T& operator()(uword index) { return at(checked_index(index)); }
-  T& operator()(uword row, uword col) { return at(checked_index(row, col)); }
-  T& operator[](uword index) { return at(index); }
-  T& at(uword index) { return static_cast<T*>(mutable_host_elements())[index]; }
-  T& at(uword row, uword col) { return at(index_of(row, col)); }
-  const T& operator()(uword index) const { return at(checked_index(index)); }
-  const T& operator()(uword row, uword col) const { return at(checked_index(row, col)); }
-  const T& operator[](uword index) const { return at(index); }
-  [[nodiscard]] const T& at(uword index) const { return static_cast<const T*>(host_elements())[index]; }
-  [[nodiscard]] const T& at(uword row, uword col) const { return at(index_of(row, col)); }
+  using Base::operator(), Base::at, Base::get, Base::set, Base::in_range,
+      detail::MatrixViews<Mat, T>::operator();
+#define TATU_MAT_ACCESS(qualifier, RowIterator)                                                              \
+  qualifier T& operator()(uword row, uword col) qualifier { return at(this->checked_index(row, col)); }      \
+  [[nodiscard]] qualifier T& at(uword row, uword col) qualifier { return at(this->index_of(row, col)); }     \
+  [[nodiscard]] qualifier T* colptr(uword col) qualifier { return this->memptr() + this->index_of(0, col); } \
+  [[nodiscard]] qualifier T* begin_col(uword col) qualifier { return this->begin() + column_start(col); }    \
+  [[nodiscard]] qualifier T* end_col(uword col) qualifier { return begin_col(col) + this->n_rows; }          \
+  [[nodiscard]] RowIterator begin_row(uword row = 0) qualifier { return {by_rows(), row_start(row)}; }       \
+  [[nodiscard]] RowIterator end_row(uword row) qualifier {                                                   \
+    return {by_rows(), row_start(row) + this->n_cols};                                                       \
+  }                                                                                                          \
+  [[nodiscard]] RowIterator end_row() qualifier { return {by_rows(), this->n_elem}; }
+  TATU_MAT_ACCESS(, row_iterator)
+  TATU_MAT_ACCESS(const, const_row_iterator)
+#undef TATU_MAT_ACCESS
+  [[nodiscard]] T get(uword row, uword col) const { return get(this->checked_index(row, col)); }
+  void set(uword row, uword col, const T& value) { set(this->checked_index(row, col), value); }
 
-  T* begin() { return empty() ? nullptr : &at(0); }
-  T* end() { return begin() + n_elem; }
-  [[nodiscard]] const T* begin() const { return empty() ? nullptr : &at(0); }
-  [[nodiscard]] const T* end() const { return begin() + n_elem; }
-  [[nodiscard]] const T* cbegin() const { return begin(); }
-  [[nodiscard]] const T* cend() const { return end(); }
-
-  // These pointers stay current: from here on, each device operation on the matrix also copies it.
-  T* memptr() { return static_cast<T*>(expose(true)); }
-  T* colptr(uword col) { return memptr() + index_of(0, col); }
-  [[nodiscard]] const T* memptr() const { return static_cast<const T*>(expose(false)); }
-  [[nodiscard]] const T* colptr(uword col) const { return memptr() + index_of(0, col); }
-
-  // These move only the elements named, and make no host copy.
-  [[nodiscard]] T get(uword index) const { return detail::from_bits<T>(read_element(checked_index(index))); }
-  [[nodiscard]] T get(uword row, uword col) const { return get(checked_index(row, col)); }
-  void set(uword index, T value) { write_element(checked_index(index), detail::to_bits(value)); }
-  void set(uword row, uword col, T value) { set(checked_index(row, col), value); }
-  /// Copies `n_elem` column-major elements.
-  void copy_to_host(T* elements) const { read_all(elements); }
-  void copy_from_host(const T* elements) { write_all(dimensions(), elements); }
-
-  /// A copy on another device.
-  [[nodiscard]] Mat to(std::string_view device_name) const {
-    Mat result;
-    result.copy_to(*this, device_name);
-    return result;
+  [[nodiscard]] bool in_range(uword row, uword col) const { return row < this->n_rows && col < this->n_cols; }
+  [[nodiscard]] bool in_range(uword row, uword col, SizeMat size) const {
+    return in_range(row, col) && size.n_rows <= this->n_rows - row && size.n_cols <= this->n_cols - col;
   }
+  [[nodiscard]] bool in_range(const span& i) const { return fits(i, this->n_elem); }
+  [[nodiscard]] bool in_range(const span& i, const span& j) const {
+    return fits(i, this->n_rows) && fits(j, this->n_cols);
+  }
+  [[nodiscard]] bool in_range(const span& i, uword col) const { return in_range(i, span(col)); }
+  [[nodiscard]] bool in_range(uword row, const span& j) const { return in_range(span(row), j); }
 
  protected:
-  explicit Mat(detail::Layout layout) noexcept : Matrix({detail::element_type_of<T>(), layout}) {}
+  explicit Mat(detail::Form layout) noexcept : Base(layout) {}
 
  private:
-  [[nodiscard]] SizeMat dimensions() const { return SizeMat(n_rows, n_cols); }
-  Mat& filled(SizeMat size, const Generator& generator) {
-    generate(size, generator);
-    return *this;
+  friend class Cube<T>;
+
+  [[nodiscard]] detail::Expression by_rows() const {
+    return detail::graph::transpose(this->expression(), false);
+  }
+  static bool fits(const span& i, uword length) { return i.whole || (i.a <= i.b && i.b < length); }
+  [[nodiscard]] uword column_start(uword col) const {
+    if (col >= this->n_cols) detail::out_of_bounds("Mat::begin_col()");
+    return col * this->n_rows;
+  }
+  [[nodiscard]] uword row_start(uword row) const {
+    if (row >= this->n_rows && row != 0) detail::out_of_bounds("Mat::begin_row()");
+    return row * this->n_cols;
   }
 };
 
-inline SizeMat size(const detail::Matrix& matrix) { return SizeMat(matrix.n_rows, matrix.n_cols); }
+template <class T>
+TATU_SIZE_OF(SizeMat, Mat<T>)
 
 }  // namespace tatu

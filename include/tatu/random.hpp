@@ -2,7 +2,6 @@
 
 #include <string_view>
 
-#include "tatu/detail/deferred.hpp"
 #include "tatu/typedefs.hpp"
 
 namespace tatu {
@@ -19,24 +18,46 @@ void set_engine(std::string_view name);
 
 }  // namespace rng
 
-// Each draws a scalar, or a matrix of a length, of rows and columns, or of a size.
-#define TATU_DRAW(name, Scalar)                                                                        \
-  template <class T = Scalar>                                                                          \
-  detail::IfElement<T> name(const distr_param& parameters = {}) {                                      \
-    return detail::from_bits<T>(                                                                       \
-        detail::draw_scalar(detail::element_type_of<T>(), detail::Generator::Kind::name, parameters)); \
-  }                                                                                                    \
-  template <class M = Col<Scalar>>                                                                     \
-  detail::DeferredIfMatrix<M> name(uword length, const distr_param& parameters = {}) {                 \
-    return {length, {detail::Generator::Kind::name, parameters}};                                      \
-  }                                                                                                    \
-  template <class M = Mat<Scalar>>                                                                     \
-  detail::DeferredIfMatrix<M> name(SizeMat size, const distr_param& parameters = {}) {                 \
-    return {size, {detail::Generator::Kind::name, parameters}};                                        \
-  }                                                                                                    \
-  template <class M = Mat<Scalar>>                                                                     \
-  detail::DeferredIfMatrix<M> name(uword rows, uword cols, const distr_param& parameters = {}) {       \
-    return name<M>(SizeMat(rows, cols), parameters);                                                   \
+namespace arma_rng = rng;
+
+namespace detail {
+
+template <class T>
+T draw(Generator::Kind kind, const distr_param& parameters) {
+  if constexpr (is_cx<T>) {
+    return Deferred<Col<T>>(1, {kind, parameters}).get(0);
+  } else {
+    return from_bits<T>(draw_scalar(element_type_of<T>(), kind, parameters));
+  }
+}
+
+}  // namespace detail
+
+// Each draws a scalar, or takes a length, rows and columns, those and slices, or a size.
+#define TATU_DRAW(name, Scalar)                                                                   \
+  template <class T = Scalar>                                                                     \
+  std::enable_if_t<detail::is_element<T>, T> name(const distr_param& p = {}) {                    \
+    return detail::draw<T>(detail::Generator::Kind::name, p);                                     \
+  }                                                                                               \
+  template <class M = Col<Scalar>>                                                                \
+  detail::DeferredMatrix<M> name(uword length, const distr_param& p = {}) {                       \
+    return {length, {detail::Generator::Kind::name, p}};                                          \
+  }                                                                                               \
+  template <class M = Mat<Scalar>>                                                                \
+  detail::DeferredMatrix<M> name(SizeMat size, const distr_param& p = {}) {                       \
+    return {size, {detail::Generator::Kind::name, p}};                                            \
+  }                                                                                               \
+  template <class M = Mat<Scalar>>                                                                \
+  detail::DeferredMatrix<M> name(uword rows, uword cols, const distr_param& p = {}) {             \
+    return name<M>(SizeMat(rows, cols), p);                                                       \
+  }                                                                                               \
+  template <class M = Cube<Scalar>>                                                               \
+  detail::DeferredCube<M> name(SizeCube size, const distr_param& p = {}) {                        \
+    return {size, {detail::Generator::Kind::name, p}};                                            \
+  }                                                                                               \
+  template <class M = Cube<Scalar>>                                                               \
+  detail::DeferredCube<M> name(uword rows, uword cols, uword slices, const distr_param& p = {}) { \
+    return name<M>(SizeCube(rows, cols, slices), p);                                              \
   }
 
 /// Uniform in [a, b); by default [0, 1).

@@ -1,8 +1,21 @@
 #pragma once
 
+// Programs written for Armadillo count on these.
+#include <cmath>
+#include <iostream>
+
+#include "tatu/conv_to.hpp"
+#include "tatu/cube.hpp"
+#include "tatu/datum.hpp"
 #include "tatu/device.hpp"
+#include "tatu/elementwise.hpp"
+#include "tatu/field.hpp"
 #include "tatu/generators.hpp"
 #include "tatu/mat.hpp"
+#include "tatu/operators.hpp"
 #include "tatu/random.hpp"
+#include "tatu/reductions.hpp"
+#include "tatu/shapes.hpp"
 #include "tatu/typedefs.hpp"
 #include "tatu/vectors.hpp"
+#include "tatu/wall_clock.hpp"

@@ -1,47 +1,41 @@
 #pragma once
 
-#include "tatu/vectors.hpp"
+#include "tatu/cube.hpp"
 
 namespace tatu {
 
-using mat = Mat<double>;
-using vec = Col<double>;
-using colvec = Col<double>;
-using rowvec = Row<double>;
+#define TATU_TYPEDEFS(prefix, T)    \
+  using prefix##mat = Mat<T>;       \
+  using prefix##vec = Col<T>;       \
+  using prefix##colvec = Col<T>;    \
+  using prefix##rowvec = Row<T>;    \
+  using prefix##cube = Cube<T>;     \
+  TATU_FIXED_TYPEDEFS(prefix, T, 2) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 3) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 4) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 5) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 6) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 7) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 8) \
+  TATU_FIXED_TYPEDEFS(prefix, T, 9)
+#define TATU_FIXED_TYPEDEFS(prefix, T, n)                   \
+  using prefix##mat##n##n = detail::Fixed<Mat<T>, n, n, 1>; \
+  using prefix##vec##n = detail::Fixed<Col<T>, n, 1, 1>;    \
+  using prefix##colvec##n = prefix##vec##n;                 \
+  using prefix##rowvec##n = detail::Fixed<Row<T>, 1, n, 1>;
 
-using dmat = Mat<double>;
-using dvec = Col<double>;
-using dcolvec = Col<double>;
-using drowvec = Row<double>;
-
-using fmat = Mat<float>;
-using fvec = Col<float>;
-using fcolvec = Col<float>;
-using frowvec = Row<float>;
-
-using umat = Mat<uword>;
-using uvec = Col<uword>;
-using ucolvec = Col<uword>;
-using urowvec = Row<uword>;
-
-using imat = Mat<sword>;
-using ivec = Col<sword>;
-using icolvec = Col<sword>;
-using irowvec = Row<sword>;
-
-using uchar_mat = Mat<unsigned char>;
-using uchar_vec = Col<unsigned char>;
-using uchar_colvec = Col<unsigned char>;
-using uchar_rowvec = Row<unsigned char>;
-
-using u32_mat = Mat<u32>;
-using u32_vec = Col<u32>;
-using u32_colvec = Col<u32>;
-using u32_rowvec = Row<u32>;
-
-using s32_mat = Mat<s32>;
-using s32_vec = Col<s32>;
-using s32_colvec = Col<s32>;
-using s32_rowvec = Row<s32>;
+TATU_TYPEDEFS(, double)
+TATU_TYPEDEFS(d, double)
+TATU_TYPEDEFS(f, float)
+TATU_TYPEDEFS(cx_, cx_double)
+TATU_TYPEDEFS(cx_d, cx_double)
+TATU_TYPEDEFS(cx_f, cx_float)
+TATU_TYPEDEFS(u, uword)
+TATU_TYPEDEFS(i, sword)
+TATU_TYPEDEFS(uchar_, unsigned char)
+TATU_TYPEDEFS(u32_, u32)
+TATU_TYPEDEFS(s32_, s32)
+#undef TATU_FIXED_TYPEDEFS
+#undef TATU_TYPEDEFS
 
 }  // namespace tatu

@@ -8,11 +8,14 @@ namespace tatu {
 namespace detail {
 
 /// What `Col` and `Row` share. `Self` is the one that derives from it.
-template <class T, class Self, Layout layout>
-class Vector : public Mat<T> {
+template <class T, class Self, Form layout>
+class Vector : public Mat<T>, public VectorViews<Self, T, layout> {
+  using Views = VectorViews<Self, T, layout>;
+
  public:
-  static constexpr bool is_col = layout == Layout::column;
-  static constexpr bool is_row = layout == Layout::row;
+  template <uword length>
+  using fixed = Fixed<Self, layout == Form::column ? length : 1, layout == Form::row ? length : 1, 1>;
+  TATU_VECTOR_MEMBERS(Views, Mat<T>)
 
   Vector() noexcept : Mat<T>(layout) {}
   explicit Vector(uword length) : Vector(length, fill::zeros) {}
@@ -20,7 +23,7 @@ class Vector : public Mat<T> {
   explicit Vector(SizeMat size) : Vector(size, fill::zeros) {}
   template <class Tag>
   Vector(uword length, const fill::fill_class<Tag>& form) : Vector() {
-    this->generate(this->vector_size(length), form.tag.template generator<T>());
+    this->generate(this->vector_shape(length), form.tag.template generator<T>());
   }
   template <class Tag>
   Vector(uword rows, uword cols, const fill::fill_class<Tag>& form) : Vector(SizeMat(rows, cols), form) {}
@@ -28,10 +31,13 @@ class Vector : public Mat<T> {
   Vector(SizeMat size, const fill::fill_class<Tag>& form) : Vector() {
     this->generate(size, form.tag.template generator<T>());
   }
-  /// A template, so that `vec v(0, 1)` is not taken for a null pointer.
+  /// Templates, so that `vec v(0, 1)` is not taken for a null pointer.
   template <class Element, class = std::enable_if_t<std::is_same_v<Element, T>>>
   Vector(const Element* elements, uword length) : Vector() {
-    this->write_all(this->vector_size(length), elements);
+    this->write_all(this->vector_shape(length), elements);
+  }
+  Vector(T* elements, uword length, bool copy, bool strict = false) : Vector() {
+    this->use_memory(this->vector_shape(length), elements, copy, strict);
   }
   Vector(const std::vector<T>& elements) : Vector() { Mat<T>::operator=(elements); }
   Vector(std::initializer_list<T> elements) : Vector() { Mat<T>::operator=(elements); }
@@ -40,9 +46,17 @@ class Vector : public Mat<T> {
     this->parse(text);
   }
   Vector(const std::string& text) : Vector() { this->parse(text); }
-  Vector(const Mat<T>& other) : Vector() { this->copy(other); }
-  Vector(Mat<T>&& other) : Vector() { this->take(other); }
-  Vector(const Vector& other) : Vector() { this->copy(other); }
+  /// From any operand but its own type.
+  template <class A, class = IfHolds<A, T,
+                                     std::enable_if_t<!std::is_same_v<std::decay_t<A>, Self> &&
+                                                      !std::is_same_v<std::decay_t<A>, Vector>>>>
+  Vector(A&& operand) : Vector() {  // NOLINT(bugprone-forwarding-reference-overload)
+    Mat<T>::operator=(std::forward<A>(operand));
+  }
+  template <class A, class B,
+            class = std::enable_if_t<std::is_constructible_v<Mat<T>, const A&, const B&>, ElemOf<A>>>
+  explicit Vector(const A& real, const B& imag) : Vector(Mat<T>(real, imag)) {}
+  Vector(const Vector& other) : Vector() { this->assign(other.expression()); }
   Vector(Vector&& other) noexcept : Vector() { this->steal(other); }
   ~Vector() = default;
 
@@ -72,12 +86,14 @@ class Vector : public Mat<T> {
       Mat<T>::operator=(elements);                                                           \
       return *this;                                                                          \
     }                                                                                        \
-  }
+  };                                                                                         \
+  template <class T>                                                                         \
+  TATU_SIZE_OF(SizeMat, Name<T>)
 
 /// A matrix with one column.
-TATU_VECTOR_CLASS(Col, detail::Layout::column);
+TATU_VECTOR_CLASS(Col, detail::Form::column)
 /// A matrix with one row.
-TATU_VECTOR_CLASS(Row, detail::Layout::row);
+TATU_VECTOR_CLASS(Row, detail::Form::row)
 #undef TATU_VECTOR_CLASS
 
 }  // namespace tatu

@@ -3,12 +3,41 @@
 #include <stdexcept>
 
 #include "backend/curand.hpp"
+#include "backend/trace.hpp"
+#include "core/element_type.hpp"
 
 namespace tatu::detail {
 
-Backend::Backend(Device device) : device_(std::move(device)) {}
+Backend::Backend(Device device, bool is_host) : device_(std::move(device)), is_host_(is_host) {}
 
 Backend::~Backend() = default;
+
+void Backend::require(ElementType type) const {
+  if (part_type(type) == ElementType::f64 && !has_doubles()) {
+    throw std::runtime_error(device_.name + " (" + device_.model +
+                             ") has no double precision, which this operation needs");
+  }
+}
+
+void Backend::upload(Address target, const void* source, std::size_t bytes) {
+  trace::record(trace::Event::upload, *this, bytes, [&] { do_upload(target, source, bytes); });
+}
+
+void Backend::download(void* target, Address source, std::size_t bytes) {
+  trace::record(trace::Event::download, *this, bytes, [&] { do_download(target, source, bytes); });
+}
+
+void Backend::copy(Address target, Address source, std::size_t bytes) {
+  trace::record(trace::Event::copy, *this, bytes, [&] { do_copy(target, source, bytes); });
+}
+
+void Backend::clear(Handle target, std::size_t bytes) {
+  trace::record(trace::Event::clear, *this, bytes, [&] { do_clear(target, bytes); });
+}
+
+void Backend::run(const Program& program) {
+  trace::record(trace::Event::kernel, *this, program, [&] { do_run(program); });
+}
 
 Curand& Backend::curand() {
   const std::scoped_lock lock(curand_mutex_);

@@ -26,32 +26,44 @@ struct Address {
 /// One device. Any thread may call it. Work is queued and runs in order, and no size is 0.
 class Backend : public Allocator {
  public:
-  explicit Backend(Device device);
+  explicit Backend(Device device, bool is_host = false);
   ~Backend() override;
 
   [[nodiscard]] const Device& device() const { return device_; }
   Pool& pool() { return pool_; }
 
   /// Whether a handle is a pointer that the host may use at any time.
-  [[nodiscard]] virtual bool is_host() const { return false; }
-  [[nodiscard]] virtual bool has_doubles() const { return true; }
+  [[nodiscard]] bool is_host() const { return is_host_; }
+  /// Throws `std::runtime_error` if the device cannot compute in that type.
+  void require(ElementType type) const;
 
   /// The host's memory is free again when these two return.
-  virtual void upload(Address target, const void* source, std::size_t bytes) = 0;
-  virtual void download(void* target, Address source, std::size_t bytes) = 0;
-  virtual void copy(Address target, Address source, std::size_t bytes) = 0;
-  virtual void clear(Handle target, std::size_t bytes) = 0;
+  void upload(Address target, const void* source, std::size_t bytes);
+  void download(void* target, Address source, std::size_t bytes);
+  void copy(Address target, Address source, std::size_t bytes);
+  void clear(Handle target, std::size_t bytes);
 
-  virtual void run(const Program& program) = 0;
+  /// Whether the program's arguments fit one kernel.
+  [[nodiscard]] virtual bool accepts(const Program& /*program*/) const { return true; }
+  /// Chooses `in_segments` and `parts`. It comes with `in_segments` set if that follows the order of memory.
+  virtual void divide(Reduction& reduction) const = 0;
+  void run(const Program& program);
   virtual void wait() = 0;
 
   /// Throws `std::runtime_error` if cuRAND cannot fill this device's memory.
   Curand& curand();
 
  private:
+  [[nodiscard]] virtual bool has_doubles() const { return true; }
+  virtual void do_upload(Address target, const void* source, std::size_t bytes) = 0;
+  virtual void do_download(void* target, Address source, std::size_t bytes) = 0;
+  virtual void do_copy(Address target, Address source, std::size_t bytes) = 0;
+  virtual void do_clear(Handle target, std::size_t bytes) = 0;
+  virtual void do_run(const Program& program) = 0;
   virtual std::unique_ptr<Curand> open_curand();
 
   Device device_;
+  bool is_host_;
   Pool pool_{*this};
   std::mutex curand_mutex_;
   std::unique_ptr<Curand> curand_;
@@ -65,13 +77,16 @@ class Buffer {
       : backend_(&backend),
         block_(bytes == 0 ? Pool::Block{} : backend.pool().acquire(bytes)),
         bytes_(bytes) {}
+  /// The user's own memory, on the host's backend.
+  Buffer(Backend& backend, void* borrowed, std::size_t bytes)
+      : backend_(&backend), block_{borrowed, 0}, bytes_(bytes) {}
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     Buffer(std::move(other)).swap(*this);
     return *this;
   }
   ~Buffer() {
-    if (block_.handle != nullptr) backend_->pool().release(block_);
+    if (block_.bytes != 0) backend_->pool().release(block_);
   }
 
   [[nodiscard]] Backend* backend() const { return backend_; }

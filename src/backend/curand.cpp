@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "backend/trace.hpp"
 #include "core/element_type.hpp"
 #include "core/shared_library.hpp"
 
@@ -55,7 +56,8 @@ class LoadedCurand final : public Curand {
     const auto work = [&](void* stream) {
       fill(state_of(cursor.engine, stream), sampler, cursor, target, count);
     };
-    on_device_ ? on_device_(work) : work(nullptr);
+    trace::record(trace::Event::kernel, backend_, "cuRAND",
+                  [&] { on_device_ ? on_device_(work) : work(nullptr); });
   }
 
  private:
@@ -103,12 +105,14 @@ class LoadedCurand final : public Curand {
     if (!is_real(sampler.type)) return api_.curandGenerate(generator, static_cast<u32*>(target), bytes / 4);
     if (sampler.type == ElementType::f32) {
       auto* floats = static_cast<float*>(target);
-      if (sampler.op == Op::uniform) return api_.curandGenerateUniform(generator, floats, bytes / 4);
+      if (sampler.distribution == Distribution::uniform)
+        return api_.curandGenerateUniform(generator, floats, bytes / 4);
       return api_.curandGenerateNormal(generator, floats, bytes / 4, from_bits<float>(mean),
                                        from_bits<float>(deviation));
     }
     auto* doubles = static_cast<double*>(target);
-    if (sampler.op == Op::uniform) return api_.curandGenerateUniformDouble(generator, doubles, bytes / 8);
+    if (sampler.distribution == Distribution::uniform)
+      return api_.curandGenerateUniformDouble(generator, doubles, bytes / 8);
     return api_.curandGenerateNormalDouble(generator, doubles, bytes / 8, from_bits<double>(mean),
                                            from_bits<double>(deviation));
   }

@@ -5,6 +5,8 @@
 #include <limits>
 #include <new>
 
+#include "backend/trace.hpp"
+
 namespace tatu::detail {
 namespace {
 
@@ -22,6 +24,7 @@ std::size_t rounded(std::size_t bytes) {
 }  // namespace
 
 Pool::Block Pool::acquire(std::size_t bytes) {
+  ++trace::count(trace::Event::allocation);
   Block block{nullptr, rounded(bytes)};
   const std::scoped_lock lock(mutex_);
   const auto fit = idle_.lower_bound(block.bytes);

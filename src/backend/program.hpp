@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <vector>
+#include <string>
 
+#include "core/fixed_vector.hpp"
+#include "tatu/detail/functions.hpp"
 #include "tatu/types.hpp"
 
 namespace tatu::detail {
@@ -18,42 +20,117 @@ inline constexpr std::size_t block_bytes = 16;
 /// A backend's own name for an allocation: a pointer or a `cl_mem`.
 using Handle = void*;
 
-/// Each yields one value per element. In brackets is what its `argument` indexes.
+/// How random words become values. In brackets are the draw's parameters.
+enum class Distribution : std::uint8_t {
+  words,    ///< Unchanged.
+  uniform,  ///< [lowest, width, highest]
+  rescale,  ///< As `uniform`, from reals in (0, 1].
+  normal,   ///< [mean, deviation]
+  integer,  ///< [lowest, range, threshold]
+};
+
+/// `mean` is a sum over a divisor that does not overflow on the way, and `norm` the root of a sum of squares.
+enum class Reducer : std::uint8_t { sum, mean, norm, product, min, max };
+
+/// An instruction yields one value for each point of the program's domain. `a`, `b` and `c` are its operands.
 enum class Op : std::uint8_t {
-  load,      ///< [inputs]
-  constant,  ///< [the value]
-  identity,  ///< [rows] 1 on the diagonal and 0 elsewhere.
-  philox,    ///< [a tatu_draw] Random words.
-  xorwow,    ///< [a tatu_draw] Random words. Only as the first instruction.
-  uniform,   ///< [a tatu_draw] From words. Parameters: lowest, width, highest.
-  rescale,   ///< [a tatu_draw] As `uniform`, from reals in (0, 1].
-  normal,    ///< [a tatu_draw] From pairs of words. Parameters: mean, deviation.
-  integer,   ///< [a tatu_draw] From words. Parameters: lowest, range, threshold.
+  constant,   ///< `scalars[argument]`.
+  literal,    ///< `literal`, which is part of the code.
+  index,      ///< The index that its access gives.
+  load,       ///< The element at that index.
+  gather,     ///< The element of its access's buffer at index `a`.
+  philox,     ///< The element of `draws[argument]` at its access's index. `variant` is a `Distribution`.
+  philox_at,  ///< The same, at index `a`.
+  xorwow,     ///< As `philox`. The program must fill a whole buffer with the draw.
+  sample,     ///< Likewise, from the words `a`.
+  apply,  ///< `variant` is a `Function` that backends have. A comparison gives an unsigned 0 or 1 of the same
+          ///< width.
   truncate,  ///< A real to an integer of its width, saturating.
-  clamp,     ///< [lowest, highest] Of a 4- or 8-byte integer.
-  cast,      ///< As in C++. A real must be in the range of the new type.
+  cast,      ///< As in C++. Never from a real to an integer.
+  part,      ///< Of a complex number: real for `variant` 0, and imaginary for 1.
+  complex,   ///< From its parts.
+  // One of these ends a program.
+  store,    ///< Puts `a` at its access's index.
+  scatter,  ///< Puts `a` at index `b`.
+  reduce,   ///< `variant` is a `Reducer`, and `scalars[argument]` and the next are its start and its divisor.
 };
 
 struct Instruction {
   Op op;
   ElementType type;
-  std::uint16_t operand;   ///< The index of an earlier instruction.
-  std::uint16_t argument;  ///< An index into `scalars`, or into `inputs`.
+  std::uint8_t variant = 0;
+  std::uint8_t operand_count = 0;
+  std::array<std::uint16_t, 4> operands{};  ///< Indices of earlier instructions.
+  std::uint16_t access = 0;
+  std::uint16_t argument = 0;
+  Bits literal = 0;
 };
 
-/// One kernel and its arguments. `code` alone decides what is compiled. The last value is stored.
+using Strides = std::array<std::int64_t, 3>;
+using Extents = std::array<std::uint64_t, 3>;
+
+/// Maps a point of the domain to an index: the offset, plus each coordinate times its stride.
+struct Access {
+  Handle handle;  ///< Null for an index or a draw.
+  std::int64_t offset;
+  Strides stride;
+  std::uint64_t reach;  ///< Every index is below this.
+};
+
+/// How a domain's points, in order, make up `outputs` results of `length` points each. Each result is left
+/// as `parts` partial ones.
+struct Reduction {
+  std::uint64_t outputs = 0;
+  std::uint64_t length = 0;
+  /// The points of one result follow each other, and so do its parts. Otherwise results alternate, in both.
+  bool in_segments = false;
+  std::uint64_t parts = 1;
+};
+
+/// One kernel and its arguments. No size, stride or scalar is part of `code`.
 struct Program {
-  std::vector<Instruction> code;
-  std::vector<Bits> scalars;
-  std::vector<Handle> inputs;  ///< Each holds `count` elements, and may be the output.
-  Handle output = nullptr;
-  std::uint64_t count = 0;
+  static constexpr std::size_t most_instructions = 768;
+  static constexpr std::size_t most_accesses = 96;
 
-  [[nodiscard]] tatu_draw draw_of(const Instruction& instruction) const {
-    tatu_draw draw;
-    std::memcpy(&draw, &scalars[instruction.argument], sizeof(draw));
-    return draw;
+  FixedVector<Instruction, most_instructions> code;
+  FixedVector<Access, most_accesses> accesses;
+  FixedVector<Bits, 192> scalars;
+  FixedVector<tatu_draw, 32> draws;
+  Extents extent{1, 1, 1};  ///< The first coordinate varies fastest. Those of extent 1 come last.
+  Reduction reduction;
+  bool is_serial = false;  ///< Points must run one after another. For the host's backend only.
+
+  [[nodiscard]] std::uint64_t count() const { return extent[0] * extent[1] * extent[2]; }
+  [[nodiscard]] std::size_t rank() const { return extent[2] > 1 ? 3 : (extent[1] > 1 ? 2 : 1); }
+
+  /// Whether the index goes up by one from each point to the next.
+  [[nodiscard]] bool is_linear(const Access& access) const {
+    std::uint64_t expected = 1;
+    for (std::size_t axis = 0; axis < 3 && extent[axis] > 1; expected *= extent[axis++]) {
+      if (static_cast<std::uint64_t>(access.stride[axis]) != expected) return false;
+    }
+    return true;
   }
+
+  /// Whether it reads across the grain of the first axis, and along that of the second.
+  [[nodiscard]] bool is_transposed(const Access& access) const {
+    return extent[1] > 1 && (access.stride[1] == 1 || access.stride[1] == -1) &&
+           (access.stride[0] > 1 || access.stride[0] < -1);
+  }
+
+  /// Says in a trace or a profiler what it does: philox_normal_store_f32, say.
+  [[nodiscard]] std::string name() const;
 };
+
+/// Whether `Instruction::access` means anything.
+constexpr bool has_access(Op op) { return (op >= Op::index && op <= Op::sample) || op >= Op::store; }
+constexpr bool is_draw(Op op) { return op >= Op::philox && op <= Op::sample; }
+
+/// A function that backends have.
+struct Primitive {
+  std::string_view name;
+  std::string_view text;  ///< In terms of a, b and c.
+};
+const Primitive& primitive_of(Function function);
 
 }  // namespace tatu::detail

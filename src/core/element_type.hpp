@@ -9,9 +9,9 @@
 
 namespace tatu::detail {
 
-inline constexpr std::size_t element_type_count = 10;
+inline constexpr std::size_t element_type_count = 12;
 
-/// Calls `function` with a zero of the C++ type that `type` stands for.
+/// Calls `function` with a zero of the C++ type that a real or integer `type` stands for.
 template <class Function>
 constexpr decltype(auto) with_type(ElementType type, Function&& function) {
   switch (type) {
@@ -24,30 +24,48 @@ constexpr decltype(auto) with_type(ElementType type, Function&& function) {
     case ElementType::u64: return function(u64{});
     case ElementType::s64: return function(s64{});
     case ElementType::f32: return function(float{});
-    case ElementType::f64: break;
+    default: break;
   }
   return function(double{});
 }
 
+constexpr bool is_complex(ElementType type) { return type >= ElementType::c32; }
+constexpr bool is_integer(ElementType type) { return type < ElementType::f32; }
+
+/// As `with_type`, for complex types too.
+template <class Function>
+constexpr decltype(auto) with_any_type(ElementType type, Function&& function) {
+  if (is_complex(type)) return type == ElementType::c32 ? function(cx_float{}) : function(cx_double{});
+  return with_type(type, function);
+}
+
 constexpr std::size_t size_of(ElementType type) {
-  return with_type(type, [](auto zero) { return sizeof(zero); });
+  constexpr std::uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 8, 16};
+  return sizes[static_cast<std::size_t>(type)];
+}
+
+/// The type of a complex number's parts, and otherwise the type itself.
+constexpr ElementType part_type(ElementType type) {
+  return is_complex(type) ? (type == ElementType::c32 ? ElementType::f32 : ElementType::f64) : type;
+}
+
+/// `value` as an element of `type`, which must hold it.
+template <class T>
+Scalar scalar_of(ElementType type, T value) {
+  return {with_type(part_type(type), [&]<class Part>(Part) { return to_bits(static_cast<Part>(value)); })};
 }
 
 constexpr bool is_real(ElementType type) { return type == ElementType::f32 || type == ElementType::f64; }
 
-constexpr bool is_signed(ElementType type) {
-  return with_type(type, [](auto zero) { return std::is_signed_v<decltype(zero)>; });
-}
+constexpr bool is_signed(ElementType type) { return !is_integer(type) || static_cast<int>(type) % 2 == 1; }
 
-/// The 4- or 8-byte integer type.
 constexpr ElementType integer_type(std::size_t bytes, bool with_sign) {
-  if (bytes == 4) return with_sign ? ElementType::s32 : ElementType::u32;
-  return with_sign ? ElementType::s64 : ElementType::u64;
+  return static_cast<ElementType>(2 * __builtin_ctzl(bytes) + (with_sign ? 1 : 0));
 }
 
 constexpr std::string_view name_of(ElementType type) {
-  constexpr std::array<std::string_view, element_type_count> names = {"u8",  "s8",  "u16", "s16", "u32",
-                                                                      "s32", "u64", "s64", "f32", "f64"};
+  constexpr std::array<std::string_view, element_type_count> names = {
+      "u8", "s8", "u16", "s16", "u32", "s32", "u64", "s64", "f32", "f64", "c32", "c64"};
   return names[static_cast<std::size_t>(type)];
 }
 

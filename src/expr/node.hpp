@@ -1,23 +1,37 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <variant>
+#include <vector>
 
+#include "core/element_type.hpp"
 #include "random/sampler.hpp"
 #include "random/stream.hpp"
+#include "tatu/detail/graph.hpp"
 
 namespace tatu::detail {
 
-struct Node;
-using NodePtr = std::shared_ptr<const Node>;
+class Storage;
 
-struct Constant {
-  Bits value;
+// What a node can be. All of Armadillo's functions are written with these.
+
+/// The current elements of a matrix, which must still have the node's shape.
+struct Leaf {
+  std::shared_ptr<Storage> storage;
 };
 
-struct Identity {
-  std::uint64_t rows;
+struct Constant {
+  Scalar value;
+  bool is_scalar = false;  ///< It takes the shape of the operands beside it.
+};
+
+/// Each element's coordinate along an axis, or its column-major index.
+struct Iota {
+  static constexpr std::uint8_t index = 3;
+  std::uint8_t axis;
 };
 
 /// Holds its stream positions, so it has the same values wherever and however often it runs.
@@ -26,16 +40,112 @@ struct Draw {
   Cursor cursor;
 };
 
-/// To the node's type, as `conv_to` converts.
-struct Convert {
-  NodePtr operand;
+inline tatu_draw arguments_of(const Draw& draw) {
+  const auto& [a, b, c] = draw.sampler.parameters;
+  return {draw.cursor.seed,
+          draw.cursor.stream,
+          draw.cursor.position,
+          static_cast<tatu_size>(draw.cursor.engine),
+          {a, b, c}};
+}
+
+struct Map {
+  Function function;
 };
 
-/// A recipe for `count` elements. Nodes never change.
-struct Node {
-  ElementType type;
-  std::uint64_t count;
-  std::variant<Constant, Identity, Draw, Convert> operation;
+/// A regular selection. The operand's k-th coordinate is origin[k] plus step[k] times ours along axis[k].
+struct Window {
+  Strides origin{0, 0, 0};
+  Strides step{1, 1, 1};
+  std::array<std::uint8_t, 3> axis{0, 1, 2};
 };
+
+/// The same elements in the same order.
+struct Reshape {};
+
+/// The first operand's elements at the column-major indices in the second.
+struct Gather {};
+
+/// Indices, which are checked against `limit` before anything is written.
+struct Checked {
+  uword limit;
+  const char* who;
+};
+
+// These three are computed before the kernel that reads them.
+
+/// Along the axes whose bits are set.
+struct Reduce {
+  Reducer reducer;
+  std::uint8_t axes;
+};
+
+/// Boxes of one array, which together cover it.
+struct Assemble {
+  struct Piece {
+    Expression source;
+    Shape origin;
+  };
+  std::vector<Piece> pieces;
+};
+
+/// Ends a kernel that would otherwise grow too large.
+struct Cut {};
+
+using Operation =
+    std::variant<Leaf, Constant, Iota, Draw, Map, Window, Reshape, Gather, Checked, Reduce, Assemble, Cut>;
+
+struct Node : NodeHeader {
+  template <class Kind>
+  Node(ElementType element, const Shape& size, Kind&& kind, Expression&& a, Expression&& b, Expression&& c)
+      : NodeHeader{{1}, element, size},
+        operands{std::move(a), std::move(b), std::move(c)},
+        operation(std::forward<Kind>(kind)) {}
+
+  // A statement makes and drops several nodes, so each thread keeps a few spare.
+  static void* operator new(std::size_t bytes);
+  static void operator delete(void* memory) noexcept;
+
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&operation);
+  }
+  [[nodiscard]] const Node& operand(std::size_t index) const {
+    return *static_cast<const Node*>(operands[index].header());
+  }
+  /// Whether it is computed before the kernel that reads it.
+  [[nodiscard]] bool is_boundary() const {
+    const auto* draw = as<Draw>();
+    return as<Reduce>() || as<Assemble>() || as<Cut>() ||
+           (draw != nullptr && draw->cursor.engine != Engine::philox);
+  }
+
+  std::uint16_t weight = 1;  ///< The nodes that its kernel lowers, with shared ones counted at each use.
+  std::uint16_t depth = 1;
+  bool is_linear = true;  ///< It can be read by column-major index, without coordinates.
+  bool is_ready = true;   ///< Nothing must run before its kernel.
+  std::array<Expression, 3> operands;
+  Operation operation;
+};
+
+inline const Node& node_of(const Expression& expression) {
+  return *static_cast<const Node*>(expression.header());
+}
+
+/// Fills in a new node's summary of its operands.
+Expression finish(Node* node);
+
+template <class Kind>
+Expression make(ElementType type, const Shape& shape, Kind&& kind, Expression a = {}, Expression b = {},
+                Expression c = {}) {
+  return finish(new Node(type, shape, std::forward<Kind>(kind), std::move(a), std::move(b), std::move(c)));
+}
+
+/// Of one operand, whose type it keeps. The shape is by value, since it may be the operand's.
+template <class Kind>
+Expression wrap(Expression a, Shape shape, Kind&& kind) {
+  const ElementType type = a.type();
+  return make(type, shape, std::forward<Kind>(kind), std::move(a));
+}
 
 }  // namespace tatu::detail

@@ -27,15 +27,14 @@ TATU_FN tatu_block tatu_philox(tatu_block counter, tatu_size key) {
 // The block at a position of a stream. The position goes into the words that the first round does not
 // multiply, so while its high half stays the same, 4 of the 20 products are common to all blocks.
 TATU_FN tatu_block tatu_philox_at(tatu_size key, tatu_size stream, tatu_philox_word position_low,
-                                  tatu_uint position_high) {
+                                  tatu_philox_word position_high) {
   const tatu_block counter = {{TATU_BROADCAST(tatu_philox_word, (tatu_uint)stream), position_low,
-                               TATU_BROADCAST(tatu_philox_word, (tatu_uint)(stream >> 32)),
-                               TATU_BROADCAST(tatu_philox_word, position_high)}};
+                               TATU_BROADCAST(tatu_philox_word, (tatu_uint)(stream >> 32)), position_high}};
   return tatu_philox(counter, key);
 }
 
 // Its first two words are the key under which a sampler replaces rejected words for the n-th time.
 TATU_FN tatu_block tatu_retry_key(tatu_draw draw, tatu_uint attempt) {
   return tatu_philox_at(0x7461747572747279UL, draw.seed, TATU_BROADCAST(tatu_philox_word, attempt),
-                        (tatu_uint)draw.engine);
+                        TATU_BROADCAST(tatu_philox_word, (tatu_uint)draw.engine));
 }

@@ -1,5 +1,5 @@
-// What generated kernels share. A thread has one lane, and computes TATU_GROUP neighbouring elements at a
-// time.
+// What generated kernels share. A thread has one lane, and computes a group of TATU_GROUP points at a time,
+// which lie TATU_STEP apart: 1 if it can move them as whole chunks, and otherwise a warp's width.
 
 typedef tatu_u32 tatu_uint;
 typedef tatu_u64 tatu_size;
@@ -8,6 +8,8 @@ typedef tatu_u64 tatu_philox_product;
 
 #define TATU_BROADCAST(type, x) ((type)(x))
 #define TATU_CONVERT(type, x) ((type)(x))
+#define TATU_FLAG(x) (x)
+#define TATU_IS_SET(x) ((x) != 0)
 #define tatu_high_half(x) ((tatu_u32)((x) >> 32))
 #define tatu_low_half(x) ((tatu_u32)(x))
 
@@ -34,25 +36,17 @@ typedef tatu_u64 tatu_philox_product;
   }
 
 #define TATU_CHUNKS(values) ((int)(sizeof(values.chunk) / sizeof(values.chunk[0])))
+#define TATU_CHUNK_AT(values, chunk_type, start, group) \
+  ((TATU_GLOBAL chunk_type*)(start) + (tatu_size)(group)*TATU_CHUNKS(values))
 
-// The rest is for use in tatu_evaluate. The buffer ends inside the group unless `is_whole`.
-#define TATU_CHUNK_AT(values, chunk_type, buffer) \
-  ((TATU_GLOBAL chunk_type*)buffer + (tatu_size)group * TATU_CHUNKS(values))
+// These move the `group`-th whole group after `start`, of `count` elements in all.
+#define TATU_LOAD_CHUNKS(values, chunk_type, start, group) \
+  TATU_FOR(c, TATU_CHUNKS(values)) values.chunk[c] = TATU_CHUNK_AT(values, const chunk_type, start, group)[c];
 
-#define TATU_LOAD(values, chunk_type, buffer)                                                              \
-  if (is_whole) {                                                                                          \
-    TATU_FOR(c, TATU_CHUNKS(values)) values.chunk[c] = TATU_CHUNK_AT(values, const chunk_type, buffer)[c]; \
+#define TATU_STORE_CHUNKS(values, chunk_type, start, group, count)                                         \
+  if (TATU_CHUNKS(values) > 1 && TATU_CAN_INTERLEAVE && ((group) | 31) < (count) / TATU_GROUP) {           \
+    tatu_store_interleaved((TATU_GLOBAL uint4*)TATU_CHUNK_AT(values, chunk_type, start, group),            \
+                           (const uint4*)values.chunk, TATU_CHUNKS(values), (group) % 32);                 \
   } else {                                                                                                 \
-    TATU_FOR(i, TATU_GROUP) values.at[i] = first + i < scalars.count ? buffer[first + i] : 0;              \
-  }
-
-#define TATU_STORE(values, chunk_type, buffer)                                                       \
-  if (TATU_CHUNKS(values) > 1 && TATU_CAN_INTERLEAVE && is_whole &&                                  \
-      (group | 31) < scalars.count / TATU_GROUP) {                                                   \
-    tatu_store_interleaved((TATU_GLOBAL uint4*)TATU_CHUNK_AT(values, chunk_type, buffer),            \
-                           (const uint4*)values.chunk, TATU_CHUNKS(values), group % 32);             \
-  } else if (is_whole) {                                                                             \
-    TATU_FOR(c, TATU_CHUNKS(values)) TATU_CHUNK_AT(values, chunk_type, buffer)[c] = values.chunk[c]; \
-  } else {                                                                                           \
-    TATU_FOR(i, TATU_GROUP) if (first + i < scalars.count) buffer[first + i] = values.at[i];         \
+    TATU_FOR(c, TATU_CHUNKS(values)) TATU_CHUNK_AT(values, chunk_type, start, group)[c] = values.chunk[c]; \
   }

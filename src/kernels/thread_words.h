@@ -10,6 +10,13 @@ TATU_FN TATU_WORD TATU_SIZED(tatu_word_of)(tatu_block block, int index) {
 #endif
 }
 
+// Without indexing, which would put the words in memory.
+TATU_FN TATU_WORD TATU_SIZED(tatu_pick)(const TATU_WORD* words, int index) {
+  TATU_WORD word = words[0];
+  TATU_FOR(i, TATU_WORDS_PER_BLOCK) word = i == index ? words[i] : word;
+  return word;
+}
+
 TATU_FN void TATU_SIZED(tatu_unpack)(TATU_WORD* words, tatu_block block) {
   TATU_FOR(i, TATU_WORDS_PER_BLOCK) words[i] = TATU_SIZED(tatu_word_of)(block, i);
 }
@@ -20,8 +27,9 @@ TATU_RARE_FN TATU_WORD TATU_SIZED(tatu_retry)(tatu_draw draw, tatu_index n, int 
   for (tatu_uint attempt = 1;; ++attempt) {
     const tatu_block key = tatu_retry_key(draw, attempt);
     const tatu_block block = tatu_block_of(draw, key.word[0] | ((tatu_size)key.word[1] << 32), n);
-    TATU_WORD word = 0;
-    TATU_FOR(i, TATU_WORDS_PER_BLOCK) word = i == index ? TATU_SIZED(tatu_word_of)(block, i) : word;
+    TATU_WORD words[TATU_WORDS_PER_BLOCK];
+    TATU_SIZED(tatu_unpack)(words, block);
+    const TATU_WORD word = TATU_SIZED(tatu_pick)(words, index);
     TATU_WORD remainder;
     const TATU_WORD value = TATU_SIZED(tatu_bounded)(word, (TATU_WORD)draw.parameters[0],
                                                      (TATU_WORD)draw.parameters[1], &remainder);
@@ -29,9 +37,15 @@ TATU_RARE_FN TATU_WORD TATU_SIZED(tatu_retry)(tatu_draw draw, tatu_index n, int 
   }
 }
 
-// The integers for the words of a draw's n-th block.
-TATU_FN void TATU_SIZED(tatu_integers)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw,
-                                       tatu_index n) {
+// Each sampler takes the words of a draw's n-th block to the bits of its elements.
+
+TATU_FN void TATU_SIZED(tatu_sample_words)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw,
+                                           tatu_index n) {
+  TATU_FOR(i, TATU_WORDS_PER_BLOCK) results[i] = words[i];
+}
+
+TATU_FN void TATU_SIZED(tatu_sample_integer)(TATU_WORD* results, const TATU_WORD* words, tatu_draw draw,
+                                             tatu_index n) {
   const TATU_WORD threshold = (TATU_WORD)draw.parameters[2];
   TATU_WORD remainders[TATU_WORDS_PER_BLOCK];
   TATU_WORD least = ~TATU_WORD_C(0);

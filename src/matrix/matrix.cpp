@@ -1,12 +1,10 @@
 #include "tatu/detail/matrix.hpp"
 
-#include <cstddef>
-#include <limits>
-#include <sstream>
+#include <algorithm>
 #include <stdexcept>
 
 #include "backend/registry.hpp"
-#include "core/element_type.hpp"
+#include "expr/build.hpp"
 #include "expr/generators.hpp"
 #include "matrix/storage.hpp"
 #include "plan/planner.hpp"
@@ -14,177 +12,261 @@
 namespace tatu::detail {
 namespace {
 
-template <class Error>
-[[noreturn]] void reject_size(SizeMat size, const char* reason) {
-  std::ostringstream message;
-  message << "Mat::init(): requested size " << reason << ": " << size;
-  throw Error(message.str());
+[[noreturn]] void reject_size(const Shape& shape, const char* reason) {
+  throw std::logic_error(std::string("Mat::init(): ") + reason + ": " + text_of(shape));
 }
 
-std::size_t bytes_of(SizeMat size, ElementType type) { return size.n_rows * size.n_cols * size_of(type); }
-
-Backend& backend_of(const HostPointers* host) {
-  Backend* backend = host == nullptr ? nullptr : static_cast<const Storage*>(host)->backend();
-  return backend != nullptr ? *backend : current_backend();
-}
-
-// Copies straight where one end is the host, and through it otherwise.
-void transfer(Storage& source, Backend& backend, Handle target, std::size_t bytes) {
-  if (source.backend() == &backend) {
-    backend.copy({target}, {source.read_on_device()}, bytes);
-  } else if (backend.is_host()) {
-    source.read_bytes(target, 0, bytes);
-  } else if (source.backend()->is_host()) {
-    backend.upload({target}, source.read_on_device(), bytes);
-  } else {
-    const Buffer staging(host_backend(), bytes);
-    source.read_bytes(staging.handle(), 0, bytes);
-    backend.upload({target}, staging.handle(), bytes);
-  }
+// Has the recipe's owner computed before any matrix that it reads changes. Returns whether that is possible.
+bool watch_operands(const Node& node, const std::shared_ptr<Storage>& owner) {
+  if (const auto* leaf = node.as<Leaf>()) return leaf->storage->notify_before_change(owner);
+  return std::ranges::all_of(node.operands, [&](const Expression& operand) {
+    return !operand || watch_operands(node_of(operand), owner);
+  });
 }
 
 }  // namespace
 
 Matrix::~Matrix() = default;
 
-Device Matrix::device() const { return backend_of(host_.get()).device(); }
+Device Matrix::device() const { return backend().device(); }
 
-void Matrix::reset() noexcept {
-  host_ = nullptr;
-  set_dimensions(empty_size());
+Expression Matrix::expression() const { return node_ ? node_ : filled(type_, shape_); }
+
+void Matrix::reset() {
+  const Shape shape = checked(empty_shape());
+  if (host_ != nullptr && !is_slice()) ensure_storage().adopt(Buffer());
+  set_shape(shape);
 }
 
-SizeMat Matrix::checked(SizeMat size) const {
-  if (size == SizeMat(0, 0)) return empty_size();
-  if (type_.layout == Layout::column && size.n_cols != 1) {
-    reject_size<std::logic_error>(size, "is not compatible with column vector layout");
-  }
-  if (type_.layout == Layout::row && size.n_rows != 1) {
-    reject_size<std::logic_error>(size, "is not compatible with row vector layout");
-  }
-  // A negative size arrives as a huge one, and is refused even beside a 0.
-  constexpr uword limit = std::numeric_limits<std::ptrdiff_t>::max();
-  uword count = 0;
-  if (size.n_rows > limit || size.n_cols > limit ||
-      __builtin_mul_overflow(size.n_rows, size.n_cols, &count) || count > limit / size_of(type_.element)) {
-    reject_size<std::length_error>(size, "is too large");
-  }
-  return size;
+Shape Matrix::checked(Shape shape) const {
+  if (shape == shape_) return shape;
+  if (shape == Shape{} && form_ != Form::cube) shape = empty_shape();
+  if (form_ == Form::column && shape.cols != 1)
+    reject_size(shape, "requested size is not compatible with column vector layout");
+  if (form_ == Form::row && shape.rows != 1)
+    reject_size(shape, "requested size is not compatible with row vector layout");
+  if (is_locked_) reject_size(shape, "size is fixed and hence cannot be changed");
+  require_countable(shape, type_);
+  return shape;
 }
 
-void Matrix::generate(SizeMat size, const Generator& generator) {
-  size = checked(size);
-  if (generator.kind != Generator::Kind::none || size.n_rows * size.n_cols != count_) {
-    Backend& backend = backend_of(host_.get());
-    // Memory comes first: a draw must not take its positions and then find none.
-    ensure_storage().overwrite(backend, bytes_of(size, type_.element), [&](Handle target) {
-      if (const NodePtr node = generator_node(generator, type_.element, size, backend)) {
-        evaluate(*node, backend, target);
-      }
+void Matrix::generate(Shape shape, const Generator& generator) {
+  shape = checked(shape);
+  if (generator.kind != Generator::Kind::none) {
+    Backend& place = backend();
+    with_generated(generator, type_, shape, place, [&](const Expression& values) {
+      if (is_slice()) return graph::update(node_, Function::assign, values);
+      overwrite(ensure_storage(), values, &place);
     });
+  } else if (shape.count() != count_) {
+    ensure_storage().adopt(shape.count() == 0 ? Buffer() : Buffer(backend(), shape.count() * size_of(type_)));
+  } else if (host_ != nullptr && shape != shape_) {
+    ensure_storage().materialise();
   }
-  set_dimensions(size);
+  set_shape(shape);
 }
 
-void Matrix::defer(SizeMat size, const Generator& generator) {
-  size = checked(size);
-  Backend& backend = current_backend();
-  Storage& target = ensure_storage();
-  target.defer(generator_node(generator, type_.element, size, backend), backend);
-  set_dimensions(size);
+void Matrix::defer(Shape shape, const Generator& generator) {
+  with_generated(generator, type_, checked(shape), current_backend(), [&](const Expression& values) {
+    if (values.shape().count() != 0) ensure_storage().defer(values, current_backend());
+    set_shape(values.shape());
+  });
 }
 
-void Matrix::copy(const Matrix& source) {
-  if (source.host_) return copy_to(source, backend_of(source.host_.get()));
-  const SizeMat size = checked(source.size_);
-  reset();
-  set_dimensions(size);
+void Matrix::defer(Expression recipe) {
+  // What needs more than one kernel gains nothing by waiting, and may fail, which must happen here.
+  const Shape shape = checked(recipe.shape());
+  if (!node_of(recipe).is_ready || shape.count() == 0) return assign(std::move(recipe));
+  Backend& place = backend_for(recipe);
+  ensure_storage().defer(recipe, place);
+  if (!watch_operands(node_of(recipe), node_of(node_).as<Leaf>()->storage)) storage().materialise();
+  set_shape(shape);
+}
+
+Expression Matrix::give_up_recipe() {
+  Expression recipe = host_ != nullptr ? storage().recipe() : Expression();
+  if (!recipe || node_of(node_).references > 1) return expression();
+  node_ = {};
+  host_ = nullptr;
+  set_shape(empty_shape());
+  return recipe;
+}
+
+void Matrix::assign(Expression source) {
+  const Shape shape = checked(source.shape());
+  if (is_slice()) return graph::update(node_, Function::assign, std::move(source));
+  overwrite(ensure_storage(), source, nullptr);
+  set_shape(shape);
+}
+
+void Matrix::assign_cube(Expression source) {
+  assign(is_vector(form_) ? graph::as_vector(std::move(source), form_ == Form::row)
+                          : graph::flattened(std::move(source)));
 }
 
 void Matrix::copy_to(const Matrix& source, std::string_view device_name) {
-  copy_to(source, backend_named(device_name));
-}
-
-void Matrix::copy_to(const Matrix& source, Backend& backend) {
-  if (&source == this) return;
-  const SizeMat size = checked(source.size_);
-  const std::size_t bytes = bytes_of(size, type_.element);
-  ensure_storage().overwrite(backend, bytes, [&](Handle target) {
-    if (bytes != 0) transfer(source.storage(), backend, target, bytes);
-  });
-  set_dimensions(size);
+  Backend& place = backend_named(device_name);
+  Buffer copy(place, source.count_ * size_of(type_));
+  if (!source.empty() && &source.backend() == &place) {
+    evaluate(source.expression(), place, copy.handle());
+  } else if (place.is_host()) {
+    source.read_all(copy.handle());
+  } else if (!source.empty() && source.backend().is_host()) {
+    place.upload({copy.handle()}, Address{source.fetch(false), source.offset_ * size_of(type_)}.pointer(),
+                 copy.bytes());
+  } else if (!source.empty()) {
+    const Buffer staging(host_backend(), copy.bytes());
+    source.read_all(staging.handle());
+    place.upload({copy.handle()}, staging.handle(), copy.bytes());
+  }
+  ensure_storage().adopt(std::move(copy));
+  set_shape(source.shape_);
 }
 
 void Matrix::take(Matrix& source) {
   if (&source == this) return;
-  const SizeMat size = checked(source.size_);
-  if (const NodePtr recipe = source.host_ ? source.storage().recipe() : nullptr) {
-    Backend& backend = backend_of(source.host_.get());
-    ensure_storage().overwrite(backend, bytes_of(size, type_.element),
-                               [&](Handle target) { evaluate(*recipe, backend, target); });
+  const Shape shape = checked(source.shape_);
+  if (is_locked_ || source.is_locked_ || source.host_ == nullptr) return assign(source.expression());
+  if (const Expression recipe = source.storage().recipe()) {
+    // The source goes first, or a change to this matrix might have it computed for nothing.
+    Backend& place = source.backend();
+    const Expression values = source.give_up_recipe();
+    overwrite(ensure_storage(), values, &place);
   } else {
-    host_ = std::move(source.host_);
+    ensure_storage().swap_contents(source.ensure_storage());
   }
-  set_dimensions(size);
+  set_shape(shape);
   source.reset();
 }
 
 void Matrix::steal(Matrix& source) noexcept {
-  host_ = std::move(source.host_);
-  set_dimensions(source.size_);
-  source.reset();
+  if (source.is_locked_) return assign(source.expression());
+  node_ = std::move(source.node_);
+  host_ = std::exchange(source.host_, nullptr);
+  shape_ = source.shape_;
+  count_ = source.count_;
+  source.set_shape(source.empty_shape());
 }
 
 void Matrix::exchange(Matrix& other) {
-  const SizeMat for_this = checked(other.size_);
-  other.set_dimensions(other.checked(size_));
-  set_dimensions(for_this);
-  host_.swap(other.host_);
+  const Shape for_this = checked(other.shape_);
+  const Shape for_other = other.checked(shape_);
+  if (is_locked_ || other.is_locked_) return graph::swap_contents(expression(), other.expression());
+  ensure_storage().swap_contents(other.ensure_storage());
+  set_shape(for_this);
+  other.set_shape(for_other);
 }
 
-void Matrix::write_all(SizeMat size, const void* elements) {
-  size = checked(size);
-  const std::size_t bytes = bytes_of(size, type_.element);
-  if (bytes != 0 && elements == nullptr) throw std::invalid_argument("Mat: the source is a null pointer");
-  Backend& backend = backend_of(host_.get());
-  ensure_storage().overwrite(backend, bytes, [&](Handle target) {
-    if (bytes != 0) backend.upload({target}, elements, bytes);
-  });
-  set_dimensions(size);
+void Matrix::borrow(Shape shape, void* elements) {
+  shape = checked(shape);
+  if (shape.count() != 0) {
+    if (elements == nullptr) throw std::invalid_argument("Mat: the memory is a null pointer");
+    ensure_storage().borrow(current_backend(), elements, shape.count() * size_of(type_));
+  }
+  set_shape(shape);
+}
+
+void Matrix::become_slice(const Matrix& cube, uword index) {
+  if (is_slice() && node_of(node_).operands[0].header() == cube.node_.header()) return;
+  node_ = graph::box(cube.expression(), {}, {}, span(index), "Cube::slice()");
+  host_ = cube.host_;
+  shape_ = node_.shape();
+  count_ = shape_.count();
+  offset_ = index * count_;
+  is_locked_ = true;
+}
+
+void Matrix::write_all(Shape shape, const void* elements) {
+  shape = checked(shape);
+  const std::size_t bytes = shape.count() * size_of(type_);
+  if (bytes == 0) return generate(shape, {});
+  if (elements == nullptr) throw std::invalid_argument("Mat: the source is a null pointer");
+  Backend& place = backend();
+  if (is_slice() || ensure_storage().fits(place, bytes)) {
+    write_bytes(offset_ * size_of(type_), elements, bytes);
+  } else {
+    Buffer fresh(place, bytes);
+    place.upload({fresh.handle()}, elements, bytes);
+    storage().adopt(std::move(fresh));
+  }
+  set_shape(shape);
 }
 
 void Matrix::read_all(void* elements) const {
   if (empty()) return;
   if (elements == nullptr) throw std::invalid_argument("Mat: the target is a null pointer");
-  storage().read_bytes(elements, 0, bytes_of(size_, type_.element));
+  storage().read_bytes(elements, offset_ * size_of(type_), count_ * size_of(type_));
 }
 
-void Matrix::write_element(uword index, Bits value) {
-  storage().write_bytes(index * size_of(type_.element), &value, size_of(type_.element));
+void Matrix::write_element(uword index, const void* element) {
+  write_bytes((offset_ + index) * size_of(type_), element, size_of(type_));
 }
 
-Bits Matrix::read_element(uword index) const {
-  Bits value = 0;
-  storage().read_bytes(&value, index * size_of(type_.element), size_of(type_.element));
-  return value;
+void Matrix::write_bytes(std::size_t offset, const void* source, std::size_t bytes) {
+  Storage& target = ensure_storage();
+  target.materialise();
+  target.write({offset, bytes}, true, [&] { backend().upload({target.handle(), offset}, source, bytes); });
 }
 
-void* Matrix::expose(bool for_writing) const { return empty() ? nullptr : storage().expose(for_writing); }
+void Matrix::read_element(uword index, void* element) const {
+  storage().read_bytes(element, (offset_ + index) * size_of(type_), size_of(type_));
+}
 
-void Matrix::throw_out_of_bounds() { throw std::out_of_range("Mat::operator(): index out of bounds"); }
+void* Matrix::expose(bool for_writing) const {
+  return empty() ? nullptr : Address{storage().expose(for_writing), offset_ * size_of(type_)}.pointer();
+}
+
+void Matrix::throw_out_of_bounds() const {
+  out_of_bounds(form_ == Form::cube ? "Cube::operator()" : "Mat::operator()");
+}
 
 void* Matrix::fetch(bool for_writing) const { return storage().fetch(for_writing); }
 
+Backend& Matrix::backend() const {
+  Backend* place = host_ != nullptr ? storage().backend() : nullptr;
+  return place != nullptr ? *place : current_backend();
+}
+
 Storage& Matrix::storage() const { return static_cast<Storage&>(*host_); }
 
+bool Matrix::is_slice() const { return node_ && node_of(node_).as<Window>() != nullptr; }
+
 Storage& Matrix::ensure_storage() {
-  if (!host_) host_ = std::make_shared<Storage>();
+  if (host_ == nullptr) {
+    auto fresh = std::make_shared<Storage>();
+    fresh->shape = shape_;
+    host_ = fresh.get();
+    node_ = make(type_, shape_, Leaf{std::move(fresh)});
+  }
+  storage().prepare_change();
   return storage();
 }
 
-void Matrix::set_dimensions(SizeMat size) noexcept {
-  size_ = size;
-  count_ = size.n_rows * size.n_cols;
+void Matrix::set_shape(const Shape& shape) {
+  if (shape == shape_) return;
+  if (host_ != nullptr) {
+    storage().shape = shape;
+    node_ = make(type_, shape, Leaf{node_of(node_).as<Leaf>()->storage});
+  }
+  shape_ = shape;
+  count_ = shape.count();
+}
+
+void* graph::locate(const Expression& view, uword row, uword col, uword slice, bool for_writing) {
+  const Shape point{row, col, slice};
+  if (row >= view.shape().rows || col >= view.shape().cols || slice >= view.shape().slices) return nullptr;
+  const Node& leaf = node_of(view).operand(0);
+  Storage& storage = *leaf.as<Leaf>()->storage;
+  require_unchanged(leaf);
+  const Window& selection = *node_of(view).as<Window>();
+  uword index = 0;
+  for (std::size_t k = 3; k-- > 0;) {
+    index = index * leaf.shape[k] + static_cast<uword>(selection.origin[k]) +
+            static_cast<uword>(selection.step[k]) * point[selection.axis[k]];
+  }
+  void* elements = (for_writing ? storage.writable : storage.readable).load(std::memory_order_acquire);
+  return Address{elements != nullptr ? elements : storage.fetch(for_writing), index * size_of(leaf.type)}
+      .pointer();
 }
 
 }  // namespace tatu::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -21,14 +22,28 @@ std::string_view cut(std::string_view& text, std::string_view separators) {
 
 template <class T>
 T parse_number(std::string_view token) {
-  const bool has_plus = token.starts_with('+') && !token.starts_with("+-");
-  T value{};
-  const auto [end, error] = std::from_chars(token.begin() + (has_plus ? 1 : 0), token.end(), value);
-  if (error != std::errc() || end != token.end()) {
-    throw std::invalid_argument("Mat::init(): \"" + std::string(token) + "\" is not a number that " +
-                                std::string(name_of(element_type_of<T>())) + " holds");
+  if constexpr (is_cx<T>) {
+    // As "(1,2)", or as a real.
+    if (!token.starts_with('(') || !token.ends_with(')')) return parse_number<Pod<T>>(token);
+    std::string_view parts = token.substr(1, token.size() - 2);
+    const auto real = parse_number<Pod<T>>(cut(parts, ","));
+    return {real, parse_number<Pod<T>>(parts)};
+  } else {
+    const bool has_plus = token.starts_with('+') && !token.starts_with("+-");
+    const char* const start = token.begin() + (has_plus ? 1 : 0);
+    T value{};
+    auto [end, error] = std::from_chars(start, token.end(), value);
+    // A real that is too small for its type rounds to zero.
+    if (long double wide = 0; std::is_floating_point_v<T> && error == std::errc::result_out_of_range &&
+                              std::from_chars(start, token.end(), wide).ec == std::errc() &&
+                              std::abs(wide) < 1)
+      error = {};
+    if (error != std::errc() || end != token.end()) {
+      throw std::invalid_argument("Mat::init(): \"" + std::string(token) + "\" is not a number that " +
+                                  std::string(name_of(element_type_of<T>())) + " holds");
+    }
+    return value;
   }
-  return value;
 }
 
 template <class T>
@@ -37,7 +52,8 @@ std::vector<std::vector<T>> parse_rows(std::string_view text) {
   while (!text.empty()) {
     std::vector<T> row;
     for (std::string_view line = cut(text, ";"); !line.empty();) {
-      if (const auto token = cut(line, " ,\t\r\n"); !token.empty()) row.push_back(parse_number<T>(token));
+      if (const auto token = cut(line, is_cx<T> ? " \t\r\n" : " ,\t\r\n"); !token.empty())
+        row.push_back(parse_number<T>(token));
     }
     if (row.empty()) continue;
     if (!rows.empty() && row.size() != rows.front().size()) {
@@ -51,7 +67,7 @@ std::vector<std::vector<T>> parse_rows(std::string_view text) {
 }  // namespace
 
 void Matrix::parse(std::string_view text) {
-  with_type(type_.element, [&]<class T>(T) {
+  with_any_type(type_, [&]<class T>(T) {
     const auto rows = parse_rows<T>(text);
     SizeMat size(rows.size(), rows.empty() ? 0 : rows.front().size());
     std::vector<T> elements;
@@ -59,8 +75,8 @@ void Matrix::parse(std::string_view text) {
       for (const auto& row : rows) elements.push_back(row[col]);
     }
     // A vector takes its elements written either way.
-    if (type_.layout != Layout::matrix && (size.n_rows == 1 || size.n_cols == 1)) {
-      size = vector_size(elements.size());
+    if (is_vector(form_) && (size.n_rows == 1 || size.n_cols == 1)) {
+      size = SizeMat(vector_shape(elements.size()));
     }
     write_all(size, elements.data());
   });

@@ -6,8 +6,8 @@
 #include <span>
 #include <sstream>
 
-#include "core/element_type.hpp"
-#include "tatu/detail/matrix.hpp"
+#include "expr/build.hpp"
+#include "tatu/detail/operand.hpp"
 
 namespace tatu::detail {
 namespace {
@@ -43,11 +43,32 @@ void print_element(std::ostream& out, T element, bool is_raw) {
 }
 
 template <class T>
-void print_rows(std::ostream& out, std::span<const T> elements, uword rows, bool is_raw) {
+CellFormat format_for(std::span<const std::complex<T>> /*elements*/) {
+  return {27, std::ios::scientific | std::ios::showpos};
+}
+
+template <class T>
+void print_element(std::ostream& out, std::complex<T> element, bool is_raw) {
+  if (element == T{0} && !is_raw) return void(out << "(0,0)");
+  std::ostringstream pair;
+  pair.flags(out.flags());
+  pair.precision(out.precision());
+  const auto print_part = [&](T part) -> std::ostream& {
+    if (std::isfinite(part)) return pair << part;
+    return pair << (std::isnan(part) ? "nan" : (part > 0 ? "+inf" : "-inf"));
+  };
+  pair << '(';
+  print_part(element.real()) << ',';
+  print_part(element.imag()) << ')';
+  out << pair.view();
+}
+
+template <class T>
+void print_rows(std::ostream& out, std::span<const T> elements, uword rows, std::streamsize width,
+                bool is_raw) {
   // A stream of our own takes the changes of format, and the user's keeps its state.
   std::ostringstream line;
   line.imbue(out.getloc());
-  std::streamsize width = out.width(0);
   if (is_raw) {
     line.flags(out.flags());
     line.precision(out.precision());
@@ -55,7 +76,7 @@ void print_rows(std::ostream& out, std::span<const T> elements, uword rows, bool
   } else {
     const CellFormat format = format_for(elements);
     line.flags(format.notation | std::ios::right | std::ios::dec);
-    line.precision(4);
+    line.precision(is_cx<T> ? 3 : 4);
     width = format.width;
   }
   for (uword row = 0; row < rows; ++row) {
@@ -71,33 +92,36 @@ void print_rows(std::ostream& out, std::span<const T> elements, uword rows, bool
 
 }  // namespace
 
-void Matrix::print_to(std::ostream& out, std::string_view header, bool is_raw) const {
-  const std::streamsize width = out.width();
-  if (!header.empty()) out << header << '\n';
-  if (empty()) {
+std::ostream& standard_output() { return std::cout; }
+
+void graph::print(std::ostream& out, const Expression& a, std::string_view header, bool is_raw,
+                  bool is_cube) {
+  const Shape shape = a.shape();
+  with_any_type(a.type(), [&]<class T>(T) {
+    std::vector<T> elements(shape.count());
+    read(a, elements.data());
+    const std::streamsize width = out.width();
+    if (!header.empty()) out << header << '\n';
     out.width(0);
-    out << "[matrix size: " << size_ << "]\n";
-  } else {
-    out.width(width);
-    with_type(type_.element, [&]<class T>(T) {
-      print_rows<T>(out, {static_cast<const T*>(host_elements()), count_}, size_.n_rows, is_raw);
-    });
-  }
+    if (elements.empty()) {
+      is_cube ? out << "[cube size: " << SizeCube(shape) << "]\n"
+              : out << "[matrix size: " << SizeMat(shape) << "]\n";
+      return;
+    }
+    const std::size_t per_slice = shape.rows * shape.cols;
+    for (uword slice = 0; slice < shape.slices; ++slice) {
+      if (is_cube) out << (slice == 0 ? "" : "\n") << "[cube slice: " << std::to_string(slice) << "]\n";
+      print_rows(out, std::span<const T>(elements).subspan(slice * per_slice, per_slice), shape.rows,
+                 is_cube ? 0 : width, is_raw);
+    }
+  });
   out.flush();
-}
-
-void Matrix::print(std::string_view header) const { print(std::cout, header); }
-void Matrix::print(std::ostream& out, std::string_view header) const { print_to(out, header, false); }
-void Matrix::raw_print(std::string_view header) const { raw_print(std::cout, header); }
-void Matrix::raw_print(std::ostream& out, std::string_view header) const { print_to(out, header, true); }
-
-std::ostream& operator<<(std::ostream& out, const Matrix& matrix) {
-  matrix.print(out);
-  return out;
 }
 
 }  // namespace tatu::detail
 
-std::ostream& tatu::operator<<(std::ostream& out, SizeMat size) {
-  return out << std::to_string(size.n_rows) + 'x' + std::to_string(size.n_cols);
+std::ostream& tatu::operator<<(std::ostream& out, SizeMat size) { return out << detail::text_of(size); }
+
+std::ostream& tatu::operator<<(std::ostream& out, SizeCube size) {
+  return out << detail::text_of({size.n_rows, size.n_cols}) + 'x' + std::to_string(size.n_slices);
 }

@@ -9,90 +9,159 @@
 
 namespace tatu::detail {
 
-void Storage::defer(NodePtr recipe, Backend& backend) {
+void Storage::defer(Expression recipe, Backend& backend) {
   recipe_ = std::move(recipe);
   backend_ = &backend;
+  is_pending_ = true;
 }
 
-NodePtr Storage::recipe() const {
+Expression Storage::recipe() const {
+  if (!is_pending_.load(std::memory_order_acquire)) return {};
   const std::scoped_lock lock(mutex_);
   return recipe_;
 }
 
-Handle Storage::read_on_device() {
+void Storage::run_recipe() {
   const std::scoped_lock lock(mutex_);
-  materialise();
-  if (writable != nullptr && !backend_->is_host()) {
-    backend_->upload({buffer_.handle()}, mirror_.handle(), mirror_.bytes());
-    if (exposure_ != Exposure::writing) writable = nullptr;
+  if (!recipe_) return;
+  Buffer fresh(*backend_, recipe_.shape().count() * size_of(recipe_.type()));
+  evaluate(recipe_, *backend_, fresh.handle());
+  buffer_ = std::move(fresh);
+  recipe_ = {};
+  is_pending_.store(false, std::memory_order_release);
+}
+
+bool Storage::notify_before_change(const std::shared_ptr<Storage>& dependent) {
+  const std::scoped_lock lock(mutex_);
+  if (exposure_ == Exposure::writing) return false;
+  // Pruning only when the list is full keeps the cost of each call constant.
+  if (dependents_.size() == dependents_.capacity())
+    std::erase_if(dependents_, [](const auto& one) { return one.expired(); });
+  dependents_.push_back(dependent);
+  has_dependents_ = true;
+  writable = nullptr;
+  return true;
+}
+
+void Storage::settle_dependents() {
+  // One stays listed until it is computed, so that a second writer waits for it too.
+  std::unique_lock lock(mutex_);
+  while (!dependents_.empty()) {
+    const std::shared_ptr<Storage> dependent = dependents_.back().lock();
+    if (dependent && dependent->is_pending_) {
+      lock.unlock();
+      dependent->materialise();
+      lock.lock();
+    } else {
+      dependents_.pop_back();
+    }
   }
-  return buffer_.handle();
+  has_dependents_ = false;
+}
+
+void Storage::prepare_read(const Region& region) {
+  if (backend_->is_host()) return;
+  const std::scoped_lock lock(mutex_);
+  flush(region);
+}
+
+void Storage::flush(const Region& region) {
+  if (!mirror_) return;
+  mirror_->flush(buffer_, region);
+  if (exposure_ == Exposure::writing) {
+    mirror_->open_for_writing();
+  } else {
+    writable = nullptr;
+  }
+}
+
+void Storage::note_device_write(const Region& region) {
+  if (!mirror_) return;
+  mirror_->note_device_write(region);
+  readable = nullptr;
+  writable = nullptr;
+  if (exposure_ != Exposure::none) fetch_locked(exposure_ == Exposure::writing);
+}
+
+void Storage::adopt(Buffer fresh) {
+  const std::size_t bytes = fresh.bytes();
+  const bool keeps_host_memory = bytes != 0 && bytes == buffer_.bytes() && (mirror_ || readable != nullptr);
+  if (!keeps_host_memory) {
+    mirror_.reset();
+    exposure_ = Exposure::none;
+    buffer_ = std::move(fresh);
+  } else if (fresh.backend()->is_host()) {
+    if (mirror_) buffer_ = std::move(*mirror_).release();
+    mirror_.reset();
+    host_backend().copy({buffer_.handle()}, {fresh.handle()}, bytes);
+  } else {
+    if (!mirror_) mirror_.emplace(std::move(buffer_));
+    buffer_ = std::move(fresh);
+  }
+  backend_ = buffer_.backend();
+  recipe_ = {};
+  is_pending_.store(false, std::memory_order_relaxed);
+  if (!mirror_ && keeps_host_memory) return;
+  readable.store(nullptr, std::memory_order_relaxed);
+  writable.store(nullptr, std::memory_order_relaxed);
+  note_device_write(whole());
+}
+
+void Storage::borrow(Backend& backend, void* elements, std::size_t bytes) {
+  adopt(Buffer(host_backend(), elements, bytes));
+  expose(true);
+  if (backend.is_host()) return;
+  Buffer copy(backend, bytes);
+  backend.upload({copy.handle()}, elements, bytes);
+  adopt(std::move(copy));
+}
+
+void Storage::swap_contents(Storage& other) {
+  materialise();
+  other.materialise();
+  std::swap(backend_, other.backend_);
+  std::swap(buffer_, other.buffer_);
+  std::swap(mirror_, other.mirror_);
+  std::swap(exposure_, other.exposure_);
+  readable = other.readable.exchange(readable);
+  writable = other.writable.exchange(writable);
 }
 
 void* Storage::fetch(bool for_writing) {
+  if (for_writing) prepare_change();
+  materialise();
   const std::scoped_lock lock(mutex_);
   return fetch_locked(for_writing);
 }
 
 void* Storage::expose(bool for_writing) {
+  void* elements = fetch(for_writing);
   const std::scoped_lock lock(mutex_);
-  void* elements = fetch_locked(for_writing);
   exposure_ = std::max(exposure_, for_writing ? Exposure::writing : Exposure::reading);
   return elements;
 }
 
 void Storage::read_bytes(void* target, std::size_t offset, std::size_t bytes) {
-  const std::scoped_lock lock(mutex_);
   materialise();
   if (void* elements = readable) {
     std::memmove(target, Address{elements, offset}.pointer(), bytes);
   } else {
+    prepare_read({offset, bytes});
     backend_->download(target, {buffer_.handle(), offset}, bytes);
   }
 }
 
-void Storage::write_bytes(std::size_t offset, const void* source, std::size_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  materialise();
-  if (writable == nullptr) backend_->upload({buffer_.handle(), offset}, source, bytes);
-  if (void* elements = readable) std::memcpy(Address{elements, offset}.pointer(), source, bytes);
-}
-
-void Storage::replace_buffer(Buffer fresh) {
-  if (fresh.bytes() != buffer_.bytes()) exposure_ = Exposure::none;
-  if (fresh.bytes() != mirror_.bytes() || fresh.backend()->is_host()) mirror_ = Buffer();
-  buffer_ = std::move(fresh);
-  backend_ = buffer_.backend();
-}
-
-void Storage::after_device_write() {
-  recipe_ = nullptr;
-  readable.store(nullptr, std::memory_order_relaxed);
-  writable.store(nullptr, std::memory_order_relaxed);
-  if (exposure_ != Exposure::none) fetch(exposure_ == Exposure::writing);
-}
-
-void Storage::materialise() {
-  if (!recipe_) return;
-  Buffer fresh(*backend_, recipe_->count * size_of(recipe_->type));
-  evaluate(*recipe_, *backend_, fresh.handle());
-  buffer_ = std::move(fresh);
-  recipe_ = nullptr;
-}
-
 void* Storage::fetch_locked(bool for_writing) {
-  materialise();
-  if (readable == nullptr) {
-    if (backend_->is_host()) {
-      readable = buffer_.handle();
-    } else {
-      if (mirror_.handle() == nullptr) mirror_ = Buffer(host_backend(), buffer_.bytes());
-      backend_->download(mirror_.handle(), {buffer_.handle()}, buffer_.bytes());
-      readable = mirror_.handle();
-    }
+  void* elements = buffer_.handle();
+  if (!backend_->is_host()) {
+    if (!mirror_) mirror_.emplace(Buffer(host_backend(), buffer_.bytes()));
+    mirror_->refresh(buffer_);
+    if (for_writing) mirror_->open_for_writing();
+    elements = mirror_->elements();
   }
-  if (for_writing) writable = readable.load();
-  return readable;
+  readable = elements;
+  if (for_writing) writable = elements;
+  return elements;
 }
 
 }  // namespace tatu::detail

@@ -1,62 +1,91 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "backend/backend.hpp"
-#include "expr/node.hpp"
+#include "matrix/mirror.hpp"
 #include "tatu/detail/matrix.hpp"
 
 namespace tatu::detail {
 
-/// A matrix's elements: a buffer or the recipe for one, and on a GPU their mirror on the host.
-/// Any number of threads may read at once.
+/// A matrix's elements: a buffer or the recipe for one, and on a GPU their mirror on the host. It stays with
+/// its matrix through assignments, so that views and expressions see them. Threads may read at once, or
+/// write disjoint regions.
 class Storage : public HostPointers {
  public:
+  Storage() = default;
+  explicit Storage(Buffer buffer) { adopt(std::move(buffer)); }
+
+  Shape shape;
+
   /// Null if there never were any elements.
   [[nodiscard]] Backend* backend() const { return backend_; }
-
-  void defer(NodePtr recipe, Backend& backend);
-  /// Null once the elements have been computed.
-  [[nodiscard]] NodePtr recipe() const;
-
-  /// The buffer, holding the current elements.
-  Handle read_on_device();
-
-  /// Replaces the elements with what `write` puts into the handle that it is given. The buffer is reused
-  /// if it fits, and otherwise kept until `write` has returned.
-  template <class Write>
-  void overwrite(Backend& backend, std::size_t bytes, const Write& write) {
-    const bool fits = buffer_.backend() == &backend && buffer_.bytes() == bytes;
-    Buffer fresh = fits ? Buffer() : Buffer(backend, bytes);
-    write((fits ? buffer_ : fresh).handle());
-    if (!fits) replace_buffer(std::move(fresh));
-    after_device_write();
+  /// Null while there is a recipe.
+  [[nodiscard]] Handle handle() const { return buffer_.handle(); }
+  [[nodiscard]] Region whole() const { return {0, buffer_.bytes()}; }
+  [[nodiscard]] bool fits(const Backend& backend, std::size_t bytes) const {
+    return buffer_.backend() == &backend && buffer_.bytes() == bytes;
   }
+
+  void defer(Expression recipe, Backend& backend);
+  /// Null once the elements have been computed.
+  [[nodiscard]] Expression recipe() const;
+  void materialise() {
+    if (is_pending_.load(std::memory_order_acquire)) run_recipe();
+  }
+  /// Has `dependent`, whose recipe reads this, computed before this changes. False if changes cannot be seen.
+  bool notify_before_change(const std::shared_ptr<Storage>& dependent);
+  /// Must come before a change is planned.
+  void prepare_change() {
+    if (has_dependents_.load(std::memory_order_acquire)) settle_dependents();
+  }
+
+  /// Makes the device's copy of a region current.
+  void prepare_read(const Region& region);
+  /// `launch` queues the work that writes the region, or some of it if it is not `replaced`.
+  template <class Launch>
+  void write(const Region& region, bool replaced, const Launch& launch) {
+    if (backend_->is_host()) return launch();
+    const std::scoped_lock lock(mutex_);
+    if (!replaced || region != whole()) flush(region);
+    launch();
+    note_device_write(region);
+  }
+
+  /// Takes `fresh` for its elements. Host pointers that the user may hold stay good if the size stays.
+  void adopt(Buffer fresh);
+  void borrow(Backend& backend, void* elements, std::size_t bytes);
+  void swap_contents(Storage& other);
 
   /// The elements on the host, until the next device operation.
   void* fetch(bool for_writing);
   /// The elements on the host, for as long as their number stays the same.
   void* expose(bool for_writing);
-
   void read_bytes(void* target, std::size_t offset, std::size_t bytes);
-  void write_bytes(std::size_t offset, const void* source, std::size_t bytes);
 
  private:
   enum class Exposure : std::uint8_t { none, reading, writing };
 
-  void replace_buffer(Buffer fresh);
-  void after_device_write();
-  void materialise();
+  void run_recipe();
+  void settle_dependents();
+  void flush(const Region& region);
+  void note_device_write(const Region& region);
   void* fetch_locked(bool for_writing);
 
   mutable std::mutex mutex_;
   Backend* backend_ = nullptr;
-  NodePtr recipe_;
   Buffer buffer_;
-  Buffer mirror_;  // Current while `readable` is set, and ahead of `buffer_` while `writable` is.
+  std::optional<Mirror> mirror_;
   Exposure exposure_ = Exposure::none;
+  std::atomic<bool> is_pending_ = false;
+  std::atomic<bool> has_dependents_ = false;
+  Expression recipe_;
+  std::vector<std::weak_ptr<Storage>> dependents_;
 };
 
 }  // namespace tatu::detail

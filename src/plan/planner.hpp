@@ -1,11 +1,68 @@
 #pragma once
 
-#include "backend/backend.hpp"
-#include "expr/node.hpp"
+#include <optional>
+#include <span>
+#include <unordered_set>
+
+#include "plan/lowering.hpp"
 
 namespace tatu::detail {
 
-/// Queues the kernels and library calls that put the values of `root` into `target`.
-void evaluate(const Node& root, Backend& backend, Handle target);
+/// Runs one statement: finds its device, checks it, cuts its graph into kernels and queues them. It writes
+/// nothing of the user's before all checks have passed.
+class Planner {
+ public:
+  /// Notes the devices of an operand's matrices. Throws if they differ, or a matrix has changed its size.
+  void survey(const Node& node);
+  /// That of the operands. If there are none it is `fallback`, that of a generator, or the current one.
+  Backend& choose_backend(Backend* fallback = nullptr);
+
+  /// Checks indices, and computes what the node's kernel cannot.
+  void prepare(const Node& node) {
+    if (!node.is_ready) prepare(node, false);
+  }
+
+  /// Fills a buffer that the node does not read.
+  void fill(const Node& node, Handle target);
+  Buffer compute(const Node& node);
+  /// Fills all of `target`, which fits. Returns false, having written nothing, if that would change what
+  /// is still to be read.
+  bool try_overwrite(const Node& source, Storage& target);
+  /// As if the source were computed first. Both must be prepared. `is_serial` is for repeated indices.
+  void store(const Node& source, const Node& view, Storage& target, bool is_serial = false);
+
+ private:
+  void prepare(const Node& node, bool is_shared);
+  void keep(const Node& node, bool is_shared = true);
+  template <class Use>
+  bool with_kernel(const Node& source, bool flat, const Use& use);
+  void split(const Node& source);
+  [[nodiscard]] std::span<const Expression> fused_operands(const Node& node) const;
+  [[nodiscard]] int weight_of(const Node& node) const;
+  bool try_write(Lowering& kernel, Storage& target, const Node*& conflict);
+  void admit(const Lowering& kernel);
+  void fill_box(const Node& source, const Shape& whole, const Shape& origin, Handle target);
+  void fill_with_draw(const Node& node, const Draw& draw, ElementType type, Handle target);
+  void reduce(const Node& source, Reducer reducer, std::uint8_t axes, long double divisor, Handle target);
+
+  Backend* backend_ = nullptr;
+  Backend* generators_backend_ = nullptr;
+  Prepared prepared_;
+  std::vector<const Node*> unshared_;  // Stored nodes that only one kernel reads.
+  std::optional<std::unordered_set<const Node*>> surveyed_;
+};
+
+/// Throws `std::logic_error` if a leaf's matrix no longer has its shape.
+void require_unchanged(const Node& leaf);
+
+/// Where an expression would run.
+Backend& backend_for(const Expression& source);
+void evaluate(const Expression& source, Backend& backend, Handle target);
+/// Gives `target` the values of `source`, on the device of its operands or else on `fallback`.
+void overwrite(Storage& target, const Expression& source, Backend* fallback);
+/// A new matrix that holds `buffer`.
+Expression leaf_for(Buffer buffer, ElementType type, const Shape& shape);
+/// The indices as a column on the device of `beside`.
+Expression uploaded(std::span<const uword> indices, const Expression& beside);
 
 }  // namespace tatu::detail

@@ -35,7 +35,7 @@ Sampler uniform_sampler(long double a, long double b) {
   if (lowest >= end) reject("randu", "a and b are too close for the element type");
   const Real width = end - lowest;
   if (width == infinity) reject("randu", "b - a overflows");
-  return {Op::uniform,
+  return {Distribution::uniform,
           element_type_of<Real>(),
           {to_bits(lowest), to_bits(width), to_bits(std::nextafter(end, -infinity))}};
 }
@@ -44,7 +44,7 @@ template <class Real>
 Sampler normal_sampler(long double mean, long double deviation) {
   const Real rounded_deviation = finite_as<Real>("randn", deviation);
   if (rounded_deviation <= 0) reject("randn", "standard deviation must be > 0");
-  return {Op::normal,
+  return {Distribution::normal,
           element_type_of<Real>(),
           {to_bits(finite_as<Real>("randn", mean)), to_bits(rounded_deviation), 0}};
 }
@@ -86,8 +86,8 @@ Sampler integer_sampler(Interval bounds) {
   const auto lowest = static_cast<Word>(twos_complement(bounds.lowest));
   const Word range = static_cast<Word>(twos_complement(bounds.highest)) - lowest + 1;
   const ElementType type = integer_type(sizeof(Word), bounds.lowest < 0);
-  if (range == 0) return {Op::cast, type, {}};
-  return {Op::integer, type, {lowest, range, (Word{0} - range) % range}};
+  if (range == 0) return {Distribution::words, type, {}};
+  return {Distribution::integer, type, {lowest, range, (Word{0} - range) % range}};
 }
 
 Sampler integer_sampler(const distr_param& parameters, ElementType element, Engine engine) {

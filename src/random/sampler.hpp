@@ -10,7 +10,7 @@ namespace tatu::detail {
 
 /// How random words become values.
 struct Sampler {
-  Op op;             ///< `uniform`, `normal`, `integer`, or `cast` where the words are the values.
+  Distribution distribution;
   ElementType type;  ///< Has the width of one word. The values are converted from it.
   std::array<Bits, 3> parameters;
 };

@@ -39,8 +39,8 @@ class Batch {
   [[gnu::noinline]] void refill(const Cursor& cursor) {
     const std::uint64_t blocks = blocks_ == 0 ? 1 : std::min(2 * blocks_, longest_batch);
     blocks_ = 0;
-    const NodePtr draw = draw_node(sampler_, cursor, type_, blocks * stride_ / size_of(type_));
-    evaluate(*draw, host_backend(), values_.data());
+    evaluate(drawn(sampler_, cursor, type_, {blocks * stride_ / size_of(type_), 1}), host_backend(),
+             values_.data());
     start_ = cursor;
     blocks_ = blocks;
   }
@@ -57,11 +57,9 @@ class Batch {
 
 // cuRAND cannot go back, so it draws exactly one element, on the current device.
 [[gnu::noinline]] Bits draw_with_curand(ElementType type, const Generator& generator) {
-  Backend& backend = current_backend();
-  const Buffer buffer(backend, size_of(type));
-  evaluate(*generator_node(generator, type, SizeMat(1, 1), backend), backend, buffer.handle());
   Bits bits = 0;
-  backend.download(&bits, {buffer.handle()}, buffer.bytes());
+  with_generated(generator, type, {1, 1}, current_backend(),
+                 [&](const Expression& draw) { graph::read(draw, &bits); });
   return bits;
 }
 

@@ -56,6 +56,12 @@ Cursor take_blocks(Engine engine, std::uint64_t blocks) {
   return cursor;
 }
 
+void return_blocks(const Cursor& cursor, std::uint64_t blocks) {
+  const std::scoped_lock lock(default_stream.mutex);
+  std::uint64_t& position = default_stream.positions[static_cast<std::size_t>(cursor.engine)];
+  if (default_stream.seed == cursor.seed && position == cursor.position + blocks) position = cursor.position;
+}
+
 }  // namespace tatu::detail
 
 namespace tatu::rng {

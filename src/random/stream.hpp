@@ -20,4 +20,7 @@ Engine default_engine();
 /// Takes blocks from the default stream. No other draw gets them.
 Cursor take_blocks(Engine engine, std::uint64_t blocks);
 
+/// Undoes `take_blocks` for a draw that failed, unless another has come since.
+void return_blocks(const Cursor& cursor, std::uint64_t blocks);
+
 }  // namespace tatu::detail

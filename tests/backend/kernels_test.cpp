@@ -28,9 +28,9 @@ std::shared_ptr<void> interior_of(const Buffer& buffer) {
 }
 
 // Runs with two patterns, so that an element left unwritten shows too.
-bool writes_exactly_its_output(const Node& node) {
+bool writes_exactly_its_output(const Expression& node) {
   Backend& backend = current_backend();
-  const std::size_t bytes = node.count * size_of(node.type);
+  const std::size_t bytes = node.shape().count() * size_of(node.type());
   const Buffer buffer(backend, bytes + 2 * guard);
   std::vector<std::vector<u8>> outputs;
   for (const u8 pattern : {u8{0x5a}, u8{0xa5}}) {
@@ -54,10 +54,20 @@ TEST_CASE("fills write their output and nothing else", "[kernels]") {
       for (const std::size_t count : counts) {
         CAPTURE(sizeof(T), fill.kind, count);
         CHECK(writes_exactly_its_output(
-            *generator_node(fill, element_type_of<T>(), SizeMat(1, count), current_backend())));
+            Generated(fill, element_type_of<T>(), {1, count}, current_backend()).values()));
       }
     }
   });
+}
+
+TEST_CASE("transposes and reductions write their output and nothing else", "[kernels]") {
+  for (const auto& [rows, cols] : {std::pair{1U, 1U}, {3U, 1001U}, {1001U, 3U}, {65U, 67U}, {256U, 64U}}) {
+    CAPTURE(rows, cols);
+    const fmat A(rows, cols, fill::randu);
+    for (const Expression& node : {A.t().expression(), sum(A, 0).expression(), sum(A, 1).expression()}) {
+      CHECK(writes_exactly_its_output(node));
+    }
+  }
 }
 
 TEST_CASE("draws write their output and nothing else", "[kernels]") {
@@ -65,7 +75,7 @@ TEST_CASE("draws write their output and nothing else", "[kernels]") {
     for (const DrawCase& draw : draw_cases()) {
       for (const std::size_t count : counts) {
         CAPTURE(engine, draw, count);
-        CHECK(writes_exactly_its_output(*node_for(draw, {engine}, count)));
+        CHECK(writes_exactly_its_output(node_for(draw, {engine}, count)));
       }
     }
   }
@@ -78,7 +88,7 @@ TEST_CASE("cuRAND's draws write their output and nothing else", "[curand]") {
       for (const ElementType type : {ElementType::u8, ElementType::f32, ElementType::f64}) {
         for (const std::size_t count : {1U, 4U, 257U}) {
           CAPTURE(engine, kind, type, count);
-          CHECK(writes_exactly_its_output(*node_for({kind, type, {}}, {engine}, count)));
+          CHECK(writes_exactly_its_output(node_for({kind, type, {}}, {engine}, count)));
         }
       }
     }

@@ -23,15 +23,15 @@ void check_instruction_set(std::string_view name) {
     const auto blocks = reference::blocks(cursor, count);
     for (const DrawCase& draw : draw_cases()) {
       CAPTURE(engine, draw);
-      const NodePtr node = node_for(draw, cursor, count);
-      const Values actual = values_of(*node, *backend);
+      const Expression node = node_for(draw, cursor, count);
+      const Values actual = values_of(node, *backend);
       CHECK(reference::first_mismatch(draw, actual, reference::elements(draw, cursor, blocks, count)) == -1);
-      CHECK(first_difference(actual, values_of(*node, host_backend())) == -1);
+      CHECK(first_difference(actual, values_of(node, host_backend())) == -1);
     }
   }
   // Large enough for the stores that bypass the cache.
-  const NodePtr large = node_for({Kind::randn, ElementType::f64, {}}, {}, 2'200'001);
-  CHECK(first_difference(values_of(*large, *backend), values_of(*large, host_backend())) == -1);
+  const Expression large = node_for({Kind::randn, ElementType::f64, {}}, {}, 2'200'001);
+  CHECK(first_difference(values_of(large, *backend), values_of(large, host_backend())) == -1);
 }
 
 TEST_CASE("the baseline instruction set gives the same bits", "[baseline]") {
@@ -44,13 +44,13 @@ TEST_CASE("the number of threads changes nothing", "[threads]") {
   const int before = omp_get_max_threads();
   for (const Engine engine : {Engine::philox, Engine::xorwow}) {
     for (const DrawCase& draw : draw_cases()) {
-      const NodePtr node = node_for(draw, {engine, 3, 0, 64}, 120'001);
+      const Expression node = node_for(draw, {engine, 3, 0, 64}, 120'001);
       omp_set_num_threads(1);
-      const Values alone = values_of(*node, host_backend());
+      const Values alone = values_of(node, host_backend());
       for (const int threads : {2, 7}) {
         CAPTURE(engine, draw, threads);
         omp_set_num_threads(threads);
-        CHECK(first_difference(values_of(*node, host_backend()), alone) == -1);
+        CHECK(first_difference(values_of(node, host_backend()), alone) == -1);
       }
     }
   }

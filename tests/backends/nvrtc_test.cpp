@@ -6,6 +6,7 @@
 
 #include "backend/curand.hpp"
 #include "core/element_type.hpp"
+#include "expr/build.hpp"
 #include "expr/generators.hpp"
 #include "plan/planner.hpp"
 #include "support/catch.hpp"
@@ -15,6 +16,7 @@ namespace tatu::test {
 namespace {
 
 using namespace detail;
+using graph::Statistic;
 
 struct IdleCurand : Curand {
   void generate(const Sampler&, const Cursor&, Handle, std::uint64_t) override {}
@@ -24,17 +26,20 @@ struct IdleCurand : Curand {
 struct Recorder : Backend {
   Recorder() : Backend({}) {}
 
-  void run(const Program& program) override {
-    KernelSource source = generate_kernel(program, cuda_dialect);
+  void divide(Reduction& reduction) const override {
+    reduction.in_segments = reduction.in_segments && reduction.length > 16;
+  }
+  void do_run(const Program& program) override {
+    KernelSource source = generate_kernel(program, choose_variant(program, 256), cuda_dialect, 256);
     kernels.emplace(source.text, source);
   }
   std::unique_ptr<Curand> open_curand() override { return std::make_unique<IdleCurand>(); }
   Handle allocate_block(std::size_t) override { return &kernels; }
   void free_block(Handle) noexcept override {}
-  void upload(Address, const void*, std::size_t) override {}
-  void download(void*, Address, std::size_t) override {}
-  void copy(Address, Address, std::size_t) override {}
-  void clear(Handle, std::size_t) override {}
+  void do_upload(Address, const void*, std::size_t) override {}
+  void do_download(void*, Address, std::size_t) override {}
+  void do_copy(Address, Address, std::size_t) override {}
+  void do_clear(Handle, std::size_t) override {}
   void wait() override {}
 
   std::map<std::string, KernelSource> kernels;
@@ -44,11 +49,31 @@ TEST_CASE("NVRTC compiles every kernel", "[nvrtc]") {
   Recorder recorder;
   for (const DrawCase& draw : draw_cases()) {
     for (const Engine engine : {Engine::philox, Engine::xorwow, Engine::curand}) {
-      evaluate(*node_for(draw, {engine}, 5), recorder, nullptr);
+      evaluate(node_for(draw, {engine}, 5), recorder, nullptr);
     }
     for (const Generator& fill : {Generator::constant(1), Generator{Kind::identity}}) {
-      evaluate(*generator_node(fill, draw.type, SizeMat(2, 2), recorder), recorder, nullptr);
+      evaluate(Generated(fill, draw.type, {2, 2}, recorder).values(), recorder, nullptr);
     }
+  }
+  // Every function, reducer and loop, on each kind of element.
+  for (const ElementType type : {ElementType::s8, ElementType::u64, ElementType::f32, ElementType::f64,
+                                 ElementType::c32, ElementType::c64}) {
+    const Expression a = leaf_for(Buffer(recorder, std::size_t{64} * 64 * size_of(type)), type, {64, 64});
+    const Expression corner = graph::box(a, {1, 1, 0}, {63, 63}, "");
+    std::vector<Expression> all = {a / graph::transpose(a, true), graph::circshift(corner, 1, 0),
+                                   graph::norm(corner, "fro")};
+    for (const Statistic statistic : {Statistic::mean, Statistic::prod, Statistic::index_max}) {
+      for (const uword dim : {0U, 1U}) all.push_back(graph::reduce(statistic, a, dim, 2));
+    }
+    Expression chain = a;
+#define TATU_CHAIN(name, accuracy) chain = graph::map(Function::name, chain);
+#define TATU_CHAIN_OF_TWO(name, accuracy) chain = graph::map(Function::name, chain, a);
+    if (is_real(type)) {
+      TATU_MATH_FUNCTIONS(TATU_CHAIN)
+      TATU_MATH_FUNCTIONS_OF_TWO(TATU_CHAIN_OF_TWO)
+    }
+    all.push_back(graph::map(Function::asin, chain));
+    for (const Expression& expression : all) evaluate(expression, recorder, nullptr);
   }
   REQUIRE(recorder.kernels.size() > 100);
   for (const auto& [text, source] : recorder.kernels) {
@@ -57,7 +82,7 @@ TEST_CASE("NVRTC compiles every kernel", "[nvrtc]") {
   }
   // A card newer than the compiler gets PTX.
   CHECK(cuda::compile_kernel(recorder.kernels.begin()->second, 990).find(".entry") != std::string::npos);
-  CHECK(throws<std::runtime_error>("nonsense", [] { cuda::compile_kernel({"broken", "nonsense", 1}, 90); }));
+  CHECK(throws<std::runtime_error>("nonsense", [] { cuda::compile_kernel({"broken", "nonsense"}, 90); }));
 }
 
 }  // namespace

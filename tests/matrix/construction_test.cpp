@@ -113,7 +113,7 @@ TEST_CASE("copies are independent, and moves take the memory", "[matrix]") {
 
   const double* address = &B(0);
   mat C = std::move(B);
-  CHECK(holds(B, 0, 0, {}));
+  CHECK(size(B) == size(0, 0));
   A = std::move(C);
   CHECK(&A(0) == address);
   CHECK(holds(C.ones(1, 2), 1, 2, {1, 1}));

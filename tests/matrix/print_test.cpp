@@ -38,7 +38,23 @@ TEST_CASE("printing is Armadillo's", "[matrix]") {
   check_pairs<u64>({10, 100, UINT64_MAX});
   check_pairs<s32>({-5, INT32_MIN});
   check_pairs<u8>({65, 255});
+  check_pairs<cx_double>({{1, -2}, {0, 1e-300}, {NAN, HUGE_VAL}, {-HUGE_VAL, -0.0}});
   check_like_armadillo<double>({}, 0, 3);
+}
+
+TEST_CASE("cubes and fields print as Armadillo's", "[matrix]") {
+  const std::vector<double> values = {1, 2, 3, 40, 500, 6};
+  CHECK(printed(cube(values.data(), 1, 2, 3)) == printed(arma::cube(values.data(), 1, 2, 3)));
+  CHECK(printed(cube(0, 2, 1)) == printed(arma::cube(0, 2, 1)));
+  const auto text_of = [&](auto objects, auto object) {
+    for (auto& one : objects) one = object;
+    std::ostringstream out;
+    objects.print(out, "header");
+    return out.str();
+  };
+  CHECK(text_of(field<vec>(2, 2), vec(values)) == text_of(arma::field<arma::vec>(2, 2), arma::vec(values)));
+  CHECK(text_of(field<int>(1, 2, 2), 3) == text_of(arma::field<int>(1, 2, 2), 3));
+  CHECK(text_of(field<int>(), 0) == text_of(arma::field<int>(), 0));
 }
 
 }  // namespace

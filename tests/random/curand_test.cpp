@@ -47,7 +47,7 @@ TEST_CASE("XORWOW's lanes are cuRAND's subsequences", "[known-answers]") {
       for (std::size_t i = 0; i < 256; ++i)
         expected.push_back(theirs[(i / 128 * 4 + i % 4) * 4096 + stream * 32 + i / 4 % 32]);
       const auto node = node_for(raw, {Engine::xorwow, seed, stream, row * 32}, 256);
-      CHECK(first_difference(values_of(*node, detail::current_backend()), expected) == -1);
+      CHECK(first_difference(values_of(node, detail::current_backend()), expected) == -1);
     }
   }
 }
@@ -113,7 +113,7 @@ TEST_CASE("cuRAND's draws depend on the position alone, and share no bits", "[cu
                                        {Kind::randi, ElementType::u64, distr_param(0, UINT64_MAX)}};
   for (const Engine engine : curand_engines) {
     const Seeded seeded(seed, detail::traits_of(engine).name);
-    std::vector<std::pair<detail::NodePtr, Values>> made;
+    std::vector<std::pair<detail::Expression, Values>> made;
     detail::Cursor cursor{engine, seed};
     for (std::size_t turn = 0; turn < draws.size() * draws.size(); ++turn) {
       for (const DrawCase& draw : {draws[turn / draws.size()], draws[turn % draws.size()]}) {
@@ -125,8 +125,8 @@ TEST_CASE("cuRAND's draws depend on the position alone, and share no bits", "[cu
     // In reverse, so that the generator is moved for each.
     std::multiset<long double> wide;
     for (auto draw = made.rbegin(); draw != made.rend(); ++draw) {
-      CHECK(first_difference(values_of(*draw->first, detail::current_backend()), draw->second) == -1);
-      if (detail::size_of(draw->first->type) == 8) wide.insert(draw->second.begin(), draw->second.end());
+      CHECK(first_difference(values_of(draw->first, detail::current_backend()), draw->second) == -1);
+      if (detail::size_of(draw->first.type()) == 8) wide.insert(draw->second.begin(), draw->second.end());
     }
     CHECK(std::adjacent_find(wide.begin(), wide.end()) == wide.end());
 

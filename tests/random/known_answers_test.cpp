@@ -14,7 +14,7 @@ using detail::Engine;
 const DrawCase raw_words{Kind::randi, ElementType::u32, distr_param(0, UINT32_MAX)};
 
 Values words_at(const Cursor& cursor, std::size_t count) {
-  return values_of(*node_for(raw_words, cursor, count), detail::current_backend());
+  return values_of(node_for(raw_words, cursor, count), detail::current_backend());
 }
 
 Values expected(const DrawCase& draw, const Cursor& cursor, std::size_t count) {
@@ -38,7 +38,7 @@ TEST_CASE("every draw follows the definition, and has the CPU's bits", "[known-a
       const Seeded seeded(seed, name);
       const Values actual = draw_matrix(draw, count);
       CHECK(reference::first_mismatch(draw, actual, expected(draw, {engine, seed}, count)) == -1);
-      const Values on_cpu = values_of(*node_for(draw, {engine, seed}, count), detail::host_backend());
+      const Values on_cpu = values_of(node_for(draw, {engine, seed}, count), detail::host_backend());
       CHECK(first_difference(actual, on_cpu) == -1);
     }
   }
@@ -48,7 +48,7 @@ TEST_CASE("Philox carries its position past 2^32", "[known-answers]") {
   const Cursor cursor{Engine::philox, 7, 0xfedcba9876543210, (std::uint64_t{3} << 32) - 101};
   for (const DrawCase& draw :
        {raw_words, DrawCase{Kind::randi, ElementType::u64, distr_param(0, 1ULL << 63)}}) {
-    const Values actual = values_of(*node_for(draw, cursor, 1001), detail::current_backend());
+    const Values actual = values_of(node_for(draw, cursor, 1001), detail::current_backend());
     CHECK(first_difference(actual, expected(draw, cursor, 1001)) == -1);
   }
 }

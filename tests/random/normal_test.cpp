@@ -5,6 +5,7 @@
 #include <random>
 
 #include "backend/registry.hpp"
+#include "plan/builder.hpp"
 #include "support/catch.hpp"
 #include "support/reference.hpp"
 
@@ -14,15 +15,20 @@ namespace {
 using namespace detail;
 
 template <class Result, class Operand>
-std::vector<Result> apply(Op op, const Sampler& sampler, const std::vector<Operand>& operands,
-                          Backend& backend = current_backend()) {
+std::vector<Result> apply(Op op, Distribution distribution, const Sampler& sampler,
+                          const std::vector<Operand>& operands, Backend& backend = current_backend()) {
   const Buffer buffer(backend, operands.size() * sizeof(Operand));
   backend.upload({buffer.handle()}, operands.data(), buffer.bytes());
-  backend.run({.code = {{Op::load, element_type_of<Operand>(), 0, 0}, {op, element_type_of<Result>(), 0, 0}},
-               .scalars = {0, 0, 0, 0, sampler.parameters[0], sampler.parameters[1], sampler.parameters[2]},
-               .inputs = {buffer.handle()},
-               .output = buffer.handle(),
-               .count = operands.size()});
+  constexpr ElementType type = element_type_of<Result>();
+  Program program;
+  program.extent = {operands.size(), 1, 1};
+  program.draws.add(arguments_of({sampler, {}}));
+  for (int i = 0; i < 3; ++i) program.accesses.add({buffer.handle(), 0, {1, 0, 0}, operands.size()});
+  const Value loaded = emit(program, {.op = Op::load, .type = element_type_of<Operand>()});
+  const Value result = emit(
+      {.op = op, .type = type, .variant = static_cast<std::uint8_t>(distribution), .access = 1}, {loaded});
+  emit({.op = Op::store, .type = type, .access = 2}, {result});
+  backend.run(program);
   std::vector<Result> results(operands.size());
   backend.download(results.data(), {buffer.handle()}, buffer.bytes());
   return results;
@@ -52,8 +58,8 @@ void check_normal_error(long double largest) {
   for (int i = 0; i < 1000000; ++i) words.push_back(static_cast<Word>(random()));
 
   const Sampler standard = make_sampler(Kind::randn, {}, element_type_of<Real>(), Engine::philox);
-  const auto normals = apply<Real>(Op::normal, standard, words);
-  CHECK((normals == apply<Real>(Op::normal, standard, words, host_backend())));
+  const auto normals = apply<Real>(Op::sample, Distribution::normal, standard, words);
+  CHECK((normals == apply<Real>(Op::sample, Distribution::normal, standard, words, host_backend())));
   long double worst = 0;
   long double farthest = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -72,14 +78,15 @@ TEST_CASE("normals are within 3 epsilon of the exact transform", "[normal]") {
 }
 
 template <class Real, class Word>
-void check_uniform_ends(long double a, long double b) {
+void check_uniform_ends(double a, double b) {
   CAPTURE(a, b);
   const Sampler sampler =
       make_sampler(Kind::randu, distr_param(a, b), element_type_of<Real>(), Engine::philox);
-  auto values = apply<Real>(Op::uniform, sampler, extreme_words<Word>());
+  auto values = apply<Real>(Op::sample, Distribution::uniform, sampler, extreme_words<Word>());
   const std::vector<Real> from_curand = {std::numeric_limits<Real>::min(), std::nextafter(Real{1}, Real{0}),
                                          1};
-  for (const Real value : apply<Real>(Op::rescale, sampler, from_curand)) values.push_back(value);
+  for (const Real value : apply<Real>(Op::sample, Distribution::rescale, sampler, from_curand))
+    values.push_back(value);
   const auto [lowest, highest] = std::ranges::minmax(values);
   CHECK(lowest >= std::max<long double>(a, static_cast<Real>(a)));
   CHECK(highest < std::min<long double>(b, static_cast<Real>(b)));
@@ -110,12 +117,13 @@ void check_truncation() {
                              NAN};
   for (const Real real : std::vector(reals)) reals.push_back(-real);
   std::vector<Integer> expected;
+  expected.reserve(reals.size());
   for (const Real real : reals) {
     expected.push_back(std::isfinite(real)
                            ? static_cast<Integer>(std::clamp<long double>(real, Limits::min(), Limits::max()))
                            : 0);
   }
-  CHECK(apply<Integer>(Op::truncate, {}, reals) == expected);
+  CHECK(apply<Integer>(Op::truncate, {}, {}, reals) == expected);
 }
 
 TEST_CASE("conversion truncates and saturates, and takes what is not finite to 0", "[normal]") {

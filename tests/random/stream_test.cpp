@@ -26,7 +26,7 @@ TEST_CASE("each draw starts at the next whole row of blocks", "[stream]") {
       CAPTURE(draw, count);
       const Values actual = draw_matrix(draw, count);
       CHECK(actual ==
-            (count == 0 ? Values{} : values_of(*node_for(draw, cursor, count), detail::host_backend())));
+            (count == 0 ? Values{} : values_of(node_for(draw, cursor, count), detail::host_backend())));
       const std::uint64_t bits = count * static_cast<std::uint64_t>(reference::word_bits(draw, engine));
       cursor.position += (bits + 128 * row - 1) / (128 * row) * row;
     }
@@ -110,6 +110,7 @@ TEST_CASE("threads never get the same numbers", "[stream]") {
   std::vector<std::vector<u64>> drawn(4);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(drawn.size());
     for (auto& numbers : drawn) {
       threads.emplace_back([&] {
         for (int i = 0; i < 200; ++i) {

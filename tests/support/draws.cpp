@@ -32,8 +32,8 @@ std::vector<DrawCase> draw_cases() {
     add(Kind::randi, distr_param(std::is_signed_v<T> ? -100 : 0, 99));
     if constexpr (std::is_integral_v<T>) {
       // These saturate at both ends.
-      add(Kind::randu,
-          distr_param(-1.5L * std::numeric_limits<T>::max(), 1.5L * std::numeric_limits<T>::max()));
+      add(Kind::randu, distr_param(-1.5 * static_cast<double>(std::numeric_limits<T>::max()),
+                                   1.5 * static_cast<double>(std::numeric_limits<T>::max())));
       add(Kind::randi, distr_param(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
     }
     if constexpr (sizeof(T) >= 4) add(Kind::randi, distr_param(0, 4190211));  // Rejects one word in 1025.
@@ -62,16 +62,16 @@ long double draw_one(const DrawCase& draw) {
   });
 }
 
-detail::NodePtr node_for(const DrawCase& draw, const detail::Cursor& cursor, std::size_t count) {
-  return detail::draw_node(detail::make_sampler(draw.kind, draw.parameters, draw.type, cursor.engine), cursor,
-                           draw.type, count);
+detail::Expression node_for(const DrawCase& draw, const detail::Cursor& cursor, std::size_t count) {
+  return detail::drawn(detail::make_sampler(draw.kind, draw.parameters, draw.type, cursor.engine), cursor,
+                       draw.type, {count, 1});
 }
 
-Values values_of(const detail::Node& node, detail::Backend& backend) {
-  return detail::with_type(node.type, [&]<class T>(T) {
-    const detail::Buffer buffer(backend, node.count * sizeof(T));
+Values values_of(const detail::Expression& node, detail::Backend& backend) {
+  return detail::with_type(node.type(), [&]<class T>(T) {
+    const detail::Buffer buffer(backend, node.shape().count() * sizeof(T));
     detail::evaluate(node, backend, buffer.handle());
-    std::vector<T> values(node.count);
+    std::vector<T> values(node.shape().count());
     backend.download(values.data(), {buffer.handle()}, buffer.bytes());
     return Values(values.begin(), values.end());
   });

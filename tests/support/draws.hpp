@@ -31,8 +31,8 @@ Values draw_matrix(const DrawCase& draw, std::size_t count);
 long double draw_one(const DrawCase& draw);
 
 /// The draw at any place in any stream.
-detail::NodePtr node_for(const DrawCase& draw, const detail::Cursor& cursor, std::size_t count);
-Values values_of(const detail::Node& node, detail::Backend& backend);
+detail::Expression node_for(const DrawCase& draw, const detail::Cursor& cursor, std::size_t count);
+Values values_of(const detail::Expression& node, detail::Backend& backend);
 
 /// Skips the test if cuRAND does not serve the current backend.
 void require_curand();

@@ -10,16 +10,16 @@ struct Generator {
   enum class Kind : std::uint8_t { none, constant, identity, randu, randn, randi };
 
   template <class T>
-  static Generator constant(T value) {
-    return {Kind::constant, {}, to_bits(value)};
+  static Generator constant(const T& value) {
+    return {Kind::constant, {}, to_scalar(value)};
   }
 
   Kind kind = Kind::none;
   distr_param parameters = {};
-  Bits value = 0;
+  Scalar value = {};
 };
 
-/// One number from the default stream: what a 1x1 matrix would hold.
+/// One real or integer from the default stream: what a 1x1 matrix would hold.
 Bits draw_scalar(ElementType type, Generator::Kind kind, const distr_param& parameters);
 
 }  // namespace tatu::detail

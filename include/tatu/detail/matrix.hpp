@@ -1,23 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <iosfwd>
-#include <memory>
 #include <string_view>
 
-#include "tatu/detail/generator.hpp"
+#include "tatu/detail/operand.hpp"
 #include "tatu/device.hpp"
-#include "tatu/size.hpp"
 
 namespace tatu::detail {
-
-enum class Layout : std::uint8_t { matrix, column, row };
-
-/// What a matrix's C++ type fixes.
-struct MatrixType {
-  ElementType element;
-  Layout layout;
-};
 
 /// The part of a matrix's storage that inline element access reads. A pointer is null until the elements
 /// are ready on the host for that use.
@@ -29,11 +18,11 @@ struct HostPointers {
 class Backend;
 class Storage;
 
-/// All of a matrix that does not depend on its element type. A member that throws changes nothing.
-class Matrix {
+/// All of a matrix or a cube that does not depend on its element type. A member that throws changes nothing.
+class Matrix : public operand_base {
  public:
-  const uword& n_rows = size_.n_rows;
-  const uword& n_cols = size_.n_cols;
+  const uword& n_rows = shape_.rows;
+  const uword& n_cols = shape_.cols;
   const uword& n_elem = count_;
 
   Matrix(const Matrix&) = delete;
@@ -42,64 +31,67 @@ class Matrix {
   /// Where the elements are. A matrix that never had any is on the current device.
   [[nodiscard]] Device device() const;
 
+  [[nodiscard]] Expression expression() const;
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+
   [[nodiscard]] uword size() const { return count_; }
   [[nodiscard]] bool empty() const { return count_ == 0; }
-  [[nodiscard]] bool is_empty() const { return count_ == 0; }
-  [[nodiscard]] bool is_vec() const { return is_colvec() || is_rowvec(); }
-  [[nodiscard]] bool is_colvec() const { return size_.n_cols == 1; }
-  [[nodiscard]] bool is_rowvec() const { return size_.n_rows == 1; }
-  [[nodiscard]] bool is_square() const { return size_.n_rows == size_.n_cols; }
   [[nodiscard]] bool in_range(uword index) const { return index < count_; }
-  [[nodiscard]] bool in_range(uword row, uword col) const { return row < size_.n_rows && col < size_.n_cols; }
 
   /// Makes the matrix empty, and gives its memory back.
-  void reset() noexcept;
-
-  void print(std::string_view header = {}) const;
-  void print(std::ostream& out, std::string_view header = {}) const;
-  /// Prints in the stream's own width and precision.
-  void raw_print(std::string_view header = {}) const;
-  void raw_print(std::ostream& out, std::string_view header = {}) const;
+  void reset();
+  void clear() { reset(); }
 
  protected:
-  explicit Matrix(MatrixType type) noexcept : type_(type), size_(empty_size()) {}
+  Matrix(ElementType type, Form form) noexcept : type_(type), form_(form), shape_(empty_shape()) {}
   ~Matrix();
 
-  /// The size of a vector of this layout. A plain matrix counts as a column.
-  [[nodiscard]] SizeMat vector_size(uword length) const {
-    return type_.layout == Layout::row ? SizeMat(1, length) : SizeMat(length, 1);
+  /// The shape of a vector of this form. A plain matrix counts as a column.
+  [[nodiscard]] Shape vector_shape(uword length) const {
+    return form_ == Form::row ? Shape{1, length} : Shape{length, 1};
   }
-  /// The size of a list of elements, which a plain matrix takes as a row.
-  [[nodiscard]] SizeMat list_size(uword length) const {
-    return type_.layout == Layout::column ? SizeMat(length, 1) : SizeMat(1, length);
+  /// The shape of a list of elements, which a plain matrix takes as a row.
+  [[nodiscard]] Shape list_shape(uword length) const {
+    return form_ == Form::column ? Shape{length, 1} : Shape{1, length};
   }
-  /// `size` as this layout holds it. Throws if the layout forbids it or it overflows.
-  [[nodiscard]] SizeMat checked(SizeMat size) const;
 
-  void generate(SizeMat size, const Generator& generator);
+  void generate(Shape shape, const Generator& generator);
   /// Fixes the values now, and computes them when they are first needed.
-  void defer(SizeMat size, const Generator& generator);
-  void copy(const Matrix& source);
+  void defer(Shape shape, const Generator& generator);
+  void defer(Expression recipe);
+  /// The recipe itself if there still is one, which empties the matrix; otherwise `expression()`.
+  Expression give_up_recipe();
+  void assign(Expression source);
+  /// A cube with a dimension of 1 becomes a matrix.
+  void assign_cube(Expression source);
   void copy_to(const Matrix& source, std::string_view device_name);
-  /// Takes the elements of `source`, which is left empty. A deferred generator runs first.
+  /// Takes the elements of `source`, and leaves it empty if it can be. A deferred generator runs first.
   void take(Matrix& source);
-  /// As `take`, into a matrix that is empty and whose layout fits. A deferred generator stays deferred.
+  /// As `take`, into a new matrix whose form fits. A deferred generator stays deferred.
   void steal(Matrix& source) noexcept;
   void exchange(Matrix& other);
   void parse(std::string_view text);
 
-  void write_all(SizeMat size, const void* elements);
-  void read_all(void* elements) const;
-  void write_element(uword index, Bits value);
-  [[nodiscard]] Bits read_element(uword index) const;
+  /// Works in the user's memory, which is kept current, until the number of elements changes.
+  void borrow(Shape shape, void* elements);
+  /// Becomes a slice of `cube`, and shares its storage.
+  void become_slice(const Matrix& cube, uword index);
+  void lock_size() { is_locked_ = true; }
 
-  [[nodiscard]] const void* host_elements() const {
+  void write_all(Shape shape, const void* elements);
+  void read_all(void* elements) const;
+  void write_element(uword index, const void* element);
+  void read_element(uword index, void* element) const;
+
+  template <class T>
+  [[nodiscard]] const T* host_elements() const {
     const void* elements = host_->readable.load(std::memory_order_acquire);
-    return elements != nullptr ? elements : fetch(false);
+    return static_cast<const T*>(elements != nullptr ? elements : fetch(false)) + offset_;
   }
-  [[nodiscard]] void* mutable_host_elements() {
+  template <class T>
+  [[nodiscard]] T* mutable_host_elements() {
     void* elements = host_->writable.load(std::memory_order_acquire);
-    return elements != nullptr ? elements : fetch(true);
+    return static_cast<T*>(elements != nullptr ? elements : fetch(true)) + offset_;
   }
   /// Host elements that stay current across device operations. Null if there are none.
   [[nodiscard]] void* expose(bool for_writing) const;
@@ -109,29 +101,41 @@ class Matrix {
     return index;
   }
   [[nodiscard]] uword checked_index(uword row, uword col) const {
-    if (!in_range(row, col)) throw_out_of_bounds();
+    if (row >= shape_.rows || col >= shape_.cols) throw_out_of_bounds();
     return index_of(row, col);
   }
-  [[nodiscard]] uword index_of(uword row, uword col) const { return row + col * size_.n_rows; }
+  [[nodiscard]] uword checked_index(uword row, uword col, uword slice) const {
+    if (row >= shape_.rows || col >= shape_.cols || slice >= shape_.slices) throw_out_of_bounds();
+    return index_of(row, col, slice);
+  }
+  [[nodiscard]] uword index_of(uword row, uword col, uword slice = 0) const {
+    return row + (col + slice * shape_.cols) * shape_.rows;
+  }
 
  private:
-  [[nodiscard]] SizeMat empty_size() const {
-    return type_.layout == Layout::matrix ? SizeMat(0, 0) : vector_size(0);
+  [[nodiscard]] Shape empty_shape() const {
+    return is_vector(form_) ? vector_shape(0) : Shape{0, 0, form_ == Form::cube ? 0U : 1U};
   }
-  [[noreturn]] static void throw_out_of_bounds();
+  /// `shape` as this form holds it. Throws if the form or a lock forbids it, or it overflows.
+  [[nodiscard]] Shape checked(Shape shape) const;
+  [[noreturn]] void throw_out_of_bounds() const;
   [[nodiscard]] void* fetch(bool for_writing) const;
+  [[nodiscard]] Backend& backend() const;
   [[nodiscard]] Storage& storage() const;
+  [[nodiscard]] bool is_slice() const;
+  /// The storage, ready to be changed.
   Storage& ensure_storage();
-  void copy_to(const Matrix& source, Backend& backend);
-  void set_dimensions(SizeMat size) noexcept;
-  void print_to(std::ostream& out, std::string_view header, bool is_raw) const;
+  void write_bytes(std::size_t offset, const void* source, std::size_t bytes);
+  void set_shape(const Shape& shape);
 
-  MatrixType type_;
-  SizeMat size_;
+  ElementType type_;
+  Form form_;
+  bool is_locked_ = false;
+  Shape shape_;
   uword count_ = 0;
-  std::shared_ptr<HostPointers> host_;  // Points to a Storage. Null only if the matrix is empty.
+  uword offset_ = 0;  // Of a slice in its cube.
+  Expression node_;   // Refers to the storage, and keeps it alive. Null only if the matrix is empty.
+  HostPointers* host_ = nullptr;  // The storage.
 };
-
-std::ostream& operator<<(std::ostream& out, const Matrix& matrix);
 
 }  // namespace tatu::detail

@@ -9,194 +9,286 @@
 namespace tatu::detail {
 namespace {
 
-constexpr std::size_t widest_access = 16;
+template <class... Pieces>
+std::string text(const Pieces&... pieces) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  (out << ... << pieces);
+  return out.str();
+}
 
-std::string type_name(ElementType type) { return "tatu_" + std::string(name_of(type)); }
+std::string type_name(ElementType type) { return text("tatu_", name_of(type)); }
+std::size_t bits_of(ElementType type) { return 8 * size_of(type); }
 
-std::string bits_of(ElementType type) { return std::to_string(8 * size_of(type)); }
+std::string from_bits(ElementType type, const std::string& bits) {
+  return text("TATU_AS(", type_name(type), ", (tatu_u", bits_of(type), ")(", bits, "))");
+}
 
-bool takes_draw(Op op) { return op >= Op::philox && op <= Op::integer; }
+// C would overflow signed integers, which narrow ones become.
+std::string working_type(Function function, ElementType type) {
+  const bool wraps = function <= Function::multiply || function == Function::negate;
+  return type_name(wraps && is_integer(type) ? integer_type(std::max<std::size_t>(4, size_of(type)), false)
+                                             : type);
+}
 
 class KernelWriter {
  public:
-  explicit KernelWriter(const Program& program) : program_(program), group_(group_size()) {
-    out_.imbue(std::locale::classic());
-  }
+  KernelWriter(const Program& program, const Variant& variant, std::size_t block_threads)
+      : program_(program), variant_(variant), last_(program.code.back()), block_threads_(block_threads) {}
 
-  KernelSource write(const Dialect& dialect) {
-    out_ << kernel_file(dialect.prelude);
+  std::string write(const Dialect& dialect) {
+    constexpr std::array loops = {"map_loop.h", "tile_loop.h", "segment_loop.h", "slot_loop.h",
+                                  "xorwow_loop.h"};
+    out_ = kernel_file(dialect.prelude);
     write_library();
-    write_signature();
-    for (std::size_t index = 0; index < program_.code.size(); ++index) write_instruction(index);
-    out_ << "  TATU_STORE(v" << program_.code.size() - 1 << ", " << chunk_of(result_type())
-         << ", output)\n}\n"
-         << kernel_file(uses_xorwow(program_) ? "xorwow_loop.h" : "map_loop.h") << kernel_file(dialect.entry);
-    return {name(), out_.str(), group_};
+    write_parameters();
+    if (last_.op == Op::reduce) write_reducer();
+    if (variant_.loop == Loop::tile) write_stage();
+    write_evaluate();
+    line("#define TATU_SHARED_WORDS ", std::max<std::size_t>(1, shared_bytes_ / 8));
+    return text(out_, kernel_file(loops[static_cast<std::size_t>(variant_.loop)]),
+                kernel_file(dialect.entry));
   }
 
  private:
-  [[nodiscard]] ElementType result_type() const { return program_.code.back().type; }
-
-  // Whole blocks of random words, and enough results for the widest store.
-  [[nodiscard]] std::size_t group_size() const {
-    if (uses_xorwow(program_)) return block_bytes / size_of(program_.code.front().type);
-    std::size_t group = widest_access / size_of(result_type());
-    for (const Instruction& instruction : program_.code) {
-      if (takes_draw(instruction.op)) group = std::max(group, block_bytes / size_of(instruction.type));
-    }
-    return group;
+  template <class... Pieces>
+  void line(const Pieces&... pieces) {
+    out_ += text(pieces..., '\n');
+  }
+  void include(std::initializer_list<const char*> files) {
+    for (const char* file : files) out_ += kernel_file(file);
   }
 
-  // Says in a profiler what the kernel does: philox_normal_f32, say.
-  [[nodiscard]] std::string name() const {
-    std::string name;
-    for (const Instruction& instruction : program_.code) {
-      constexpr std::array parts = {"",         "fill_",   "eye_",    "philox_",  "xorwow_", "uniform_",
-                                    "rescale_", "normal_", "modulo_", "convert_", "",        ""};
-      name += parts[static_cast<std::size_t>(instruction.op)];
-    }
-    return name + "to_" + std::string(name_of(result_type()));
+  [[nodiscard]] bool is_real_sum() const {
+    return last_.op == Op::reduce && static_cast<Reducer>(last_.variant) <= Reducer::norm &&
+           is_real(last_.type);
   }
-
+  [[nodiscard]] Route route_of(const Instruction& instruction) const {
+    return variant_.routes[instruction.access];
+  }
   [[nodiscard]] std::string chunk_of(ElementType type) const {
-    const std::size_t bytes = group_ * size_of(type);
-    return bytes >= widest_access ? "uint4" : "tatu_u" + std::to_string(8 * bytes);
+    const std::size_t bytes = variant_.group * size_of(type);
+    return bytes >= 16 ? "uint4" : text("tatu_u", 8 * bytes);
   }
 
   // Only what the program uses, since a device may lack doubles.
   void write_library() {
-    out_ << "typedef " << (has_short_indices(program_) ? "tatu_u32" : "tatu_u64") << " tatu_index;\n";
-    for (const char* file : {"width.h", "thread.h", "ptx.h", "draw.h", "philox.h", "thread_philox.h"}) {
-      out_ << kernel_file(file);
-    }
-    if (uses_xorwow(program_)) out_ << kernel_file("xorwow.h") << kernel_file("xorwow_start.h");
-    for (const std::size_t size : {4U, 8U}) {
-      const auto uses = [&](auto... ops) {
-        return std::ranges::any_of(program_.code, [&](const Instruction& instruction) {
-          return size_of(instruction.type) == size && ((instruction.op == ops) || ...);
-        });
+    line("typedef ", variant_.is_short ? "tatu_u32" : "tatu_u64", " tatu_index;");
+    line("#define TATU_KERNEL_NAME ", program_.name(), "\n#define TATU_BLOCK ", block_threads_,
+         "\n#define TATU_RANK ", +variant_.rank, "\n#define TATU_GROUP ", +variant_.group,
+         "\n#define TATU_STEP ", +variant_.step, "\n#define TATU_BATCH ", +variant_.batch,
+         "\n#define TATU_TILE_SHIFT ", +variant_.tile_shift);
+    include({"width.h", "thread.h", "ptx.h", "geometry.h", "thread_points.h", "draw.h"});
+    if (!program_.draws.empty()) include({"philox.h", "thread_philox.h"});
+    if (variant_.loop == Loop::xorwow) include({"xorwow.h", "xorwow_start.h"});
+    for (const std::size_t bits : {32U, 64U}) {
+      const auto uses = [&](const auto& test) {
+        return std::ranges::any_of(
+            program_.code, [&](const Instruction& one) { return bits_of(one.type) == bits && test(one); });
       };
-      out_ << "#define TATU_BITS " << 8 * size << '\n';
-      if (uses(Op::philox, Op::xorwow, Op::integer)) {
-        out_ << kernel_file("sample_integer.h") << kernel_file("thread_words.h");
-      }
-      if (uses(Op::uniform, Op::rescale, Op::normal)) out_ << kernel_file("sample_real.h");
-      if (uses(Op::truncate)) out_ << kernel_file("truncate.h");
-      out_ << "#undef TATU_BITS\n";
+      const bool sums = is_real_sum() && bits_of(last_.type) == bits;
+      line("#define TATU_BITS ", bits);
+      if (uses([](const Instruction& one) { return is_draw(one.op); }))
+        include({"sample_integer.h", "thread_words.h"});
+      if (uses([](const Instruction& one) { return is_draw(one.op) && is_real(one.type); }))
+        include({"sample_real.h", "thread_reals.h"});
+      if (sums || uses([](const Instruction& one) { return one.op == Op::truncate; }))
+        include({"truncate.h"});
+      if (sums) include({"sums.h"});
+      line("#undef TATU_BITS");
     }
   }
 
-  void write_signature() {
-    out_ << "typedef struct {\n  tatu_size count;\n";
-    for (std::size_t index = 0; index < program_.scalars.size();) {
-      const bool is_draw = std::ranges::any_of(program_.code, [&](const Instruction& instruction) {
-        return takes_draw(instruction.op) && instruction.argument == index;
-      });
-      out_ << (is_draw ? "  tatu_draw s" : "  tatu_size s") << index << ";\n";
-      index += is_draw ? sizeof(tatu_draw) / sizeof(Bits) : 1;
-    }
-    out_ << (uses_xorwow(program_) ? "  tatu_xorwow_start xorwow;\n" : "") << "} tatu_scalars;\n";
+  void write_parameters() {
+    line("typedef struct {\n  tatu_geometry geometry;\n  tatu_access access[", program_.accesses.size(),
+         "];");
+    if (!program_.scalars.empty()) line("  tatu_size scalar[", program_.scalars.size(), "];");
+    if (!program_.draws.empty()) line("  tatu_draw draw[", program_.draws.size(), "];");
+    line(variant_.loop == Loop::xorwow ? "  tatu_xorwow_start xorwow;\n" : "", "} tatu_arguments;");
 
-    std::string parameters = "TATU_GLOBAL " + type_name(result_type()) + "* output";
-    std::string arguments = "output";
-    const auto add_input = [&](const std::string& type, const std::string& name) {
-      parameters += ", TATU_GLOBAL const " + type + "* " + name;
-      arguments += ", " + name;
+    std::string parameters;
+    std::string arguments;
+    const auto add = [&](const std::string& type, const std::string& name) {
+      parameters += text("TATU_GLOBAL ", type, "* ", name, ", ");
+      arguments += name + ", ";
     };
     for (const Instruction& instruction : program_.code) {
-      if (instruction.op == Op::load) {
-        add_input(type_name(instruction.type), "input" + std::to_string(instruction.argument));
-      }
+      if (has_buffer(instruction.op))
+        add((&instruction == &last_ ? "" : "const ") + type_name(instruction.type), buffer_of(instruction));
     }
-    if (uses_xorwow(program_)) add_input("tatu_bits160", "jumps");
-    out_ << "#define TATU_KERNEL_NAME " << name() << "\n#define TATU_GROUP " << group_
-         << "\n#define TATU_PARAMETERS " << parameters << ", const tatu_scalars scalars"
-         << "\n#define TATU_ARGUMENTS " << arguments << ", scalars"
-         << "\nTATU_FN void tatu_evaluate(tatu_index group, bool is_whole, "
-         << (uses_xorwow(program_) ? "tatu_block block, " : "")
-         << "TATU_PARAMETERS) {\n  const tatu_size first = (tatu_size)group * TATU_GROUP;\n";
+    if (variant_.loop == Loop::xorwow) add("const tatu_bits160", "jumps");
+    line("#define TATU_PARAMETERS ", parameters, "const tatu_arguments args\n#define TATU_ARGUMENTS ",
+         arguments, "args");
   }
 
-  void write_instruction(std::size_t index) {
-    const Instruction& instruction = program_.code[index];
-    const std::string name = "v" + std::to_string(index);
-    out_ << "  TATU_GROUP_OF(" << type_name(instruction.type) << ", " << chunk_of(instruction.type) << ") "
-         << name << ";\n  " << statement(instruction, name) << '\n';
+  void write_reducer() {
+    const auto reducer = static_cast<Reducer>(last_.variant);
+    const int terms = is_real_sum() ? static_cast<int>(reducer) + 1 : 1;
+    line("typedef ", type_name(last_.type), " tatu_value;\ntypedef ", chunk_of(last_.type),
+         " tatu_value_chunk;");
+    line("#define TATU_TERMS ", terms, "\n#define TATU_START ",
+         from_bits(last_.type, text("args.scalar[", last_.argument, "]")));
+    if (is_real_sum()) {
+      line("#define TATU_SUM_BITS ", bits_of(last_.type), "\n#define TATU_DIVISOR ",
+           from_bits(last_.type, text("args.scalar[", last_.argument + 1, "]")));
+    } else {
+      constexpr std::array functions = {Function::add,      Function::add, Function::add,
+                                        Function::multiply, Function::min, Function::max};
+      const Function function = functions[last_.variant];
+      const std::string type = working_type(function, last_.type);
+      line("TATU_FN tatu_value tatu_combine(", type, " a, ", type, " b) { return ",
+           primitive_of(function).text, "; }");
+    }
+    include({"thread_reduce.h"});
+    if (variant_.loop == Loop::segment)
+      shared_bytes_ = static_cast<std::size_t>(terms) * block_threads_ * sizeof(Bits);
+  }
+
+  void write_stage() {
+    // The odd pitch takes one more slot for each row.
+    const std::size_t slots = (std::size_t{1} << variant_.tile_shift) +
+                              (std::size_t{1} << variant_.tile_shift >> narrowest_tile_shift);
+    for (const Instruction& instruction : program_.code) {
+      if (instruction.op != Op::load || route_of(instruction) != Route::staged) continue;
+      line("#define tile", instruction.access, " ((TATU_LOCAL ", type_name(instruction.type), "*)(shared + ",
+           shared_bytes_ / 8, "))");
+      shared_bytes_ += (slots * size_of(instruction.type) + 15) / 16 * 16;
+    }
+    line("TATU_FN void tatu_stage(tatu_point point, TATU_LOCAL tatu_size* shared, TATU_PARAMETERS) {");
+    for (const Instruction& instruction : program_.code) {
+      if (instruction.op != Op::load || route_of(instruction) != Route::staged) continue;
+      line("  tile", instruction.access, "[point.slot] = ", buffer_of(instruction), "[tatu_index_of(",
+           access_of(instruction), ", point)];");
+    }
+    line("}");
+  }
+
+  void write_evaluate() {
+    constexpr std::array extras = {"", "TATU_LOCAL tatu_size* shared, ", "tatu_value* values, ",
+                                   "tatu_value* values, ", "tatu_block block, "};
+    line("TATU_FN void tatu_evaluate(const tatu_point* points, tatu_index group, bool is_whole, ",
+         extras[static_cast<std::size_t>(variant_.loop)], "TATU_PARAMETERS) {");
+    for (std::size_t id = 0; id < program_.code.size(); ++id) {
+      const Instruction& instruction = program_.code[id];
+      if (instruction.op < Op::store)
+        line("  TATU_GROUP_OF(", type_name(instruction.type), ", ", chunk_of(instruction.type), ") v", id,
+             ";");
+      line("  ", statement(instruction, text("v", id)));
+    }
+    line("}");
+  }
+
+  [[nodiscard]] std::string buffer_of(const Instruction& instruction) const {
+    return &instruction == &last_ ? "output" : text("input", instruction.access);
+  }
+  static std::string access_of(const Instruction& instruction) {
+    return text("args.access[", instruction.access, "]");
+  }
+  static std::string operand(const Instruction& instruction, std::size_t k) {
+    return text("v", instruction.operands[k], ".at[i]");
+  }
+  [[nodiscard]] std::string index_of(const Instruction& instruction) const {
+    if (route_of(instruction) == Route::packed)
+      return text(access_of(instruction), ".offset + points[i].flat");
+    return text("tatu_index_of(", access_of(instruction), ", points[i])");
+  }
+
+  // `singly` does the same for one point.
+  [[nodiscard]] std::string transfer(const Instruction& instruction, const std::string& values,
+                                     const std::string& singly) const {
+    std::string each = text("TATU_FOR(i, TATU_GROUP) ", singly);
+    if (route_of(instruction) != Route::packed) return each;
+    const bool is_load = instruction.op == Op::load;
+    return text("if (is_whole) { ", is_load ? "TATU_LOAD_CHUNKS(" : "TATU_STORE_CHUNKS(", values, ", ",
+                chunk_of(instruction.type), ", ", buffer_of(instruction), " + ", access_of(instruction),
+                ".offset, group", is_load ? "" : ", args.geometry.count", ") } else { ", each, " }");
+  }
+
+  [[nodiscard]] std::string draw(const Instruction& instruction, const std::string& name) const {
+    constexpr std::array samplers = {"words", "uniform", "rescale", "normal", "integer"};
+    const std::size_t bits = bits_of(instruction.type);
+    const std::size_t per_block = block_bytes / size_of(instruction.type);
+    const std::string draw = text("args.draw[", instruction.argument, "]");
+    const std::string block =
+        instruction.op == Op::xorwow ? "block" : text("tatu_block_of(", draw, ", ", draw, ".seed, n)");
+    const std::string words = instruction.op == Op::sample
+                                  ? text("TATU_FOR(k, ", per_block, ") words[k] = TATU_AS(tatu_u", bits,
+                                         ", v", instruction.operands[0], ".at[b * ", per_block, " + k]);")
+                                  : text("tatu_unpack", bits, "(words, ", block, ");");
+    const std::string sample =
+        text("tatu_u", bits, " words[", per_block, "], bits[", per_block, "]; ", words, " tatu_sample_",
+             samplers[instruction.variant], bits, "(bits, words, ", draw, ", n); ");
+    if (route_of(instruction) == Route::packed) {
+      return text("TATU_FOR(b, TATU_GROUP / ", per_block, ") { const tatu_index n = (tatu_index)(",
+                  access_of(instruction), ".offset / ", per_block, ") + group * (TATU_GROUP / ", per_block,
+                  ") + b; ", sample, "TATU_FOR(k, ", per_block, ") ", name, ".at[b * ", per_block,
+                  " + k] = ", from_bits(instruction.type, "bits[k]"), "; }");
+    }
+    return text("TATU_FOR(i, TATU_GROUP) { const tatu_index e = ",
+                instruction.op == Op::philox_at ? operand(instruction, 0) : index_of(instruction),
+                ", n = e / ", per_block, "; ", sample, name, ".at[i] = ",
+                from_bits(instruction.type, text("tatu_pick", bits, "(bits, e % ", per_block, ")")), "; }");
+  }
+
+  [[nodiscard]] std::string application(const Instruction& instruction, const std::string& name) const {
+    const auto function = static_cast<Function>(instruction.variant);
+    std::string operands;
+    for (std::size_t k = 0; k < instruction.operand_count; ++k) {
+      operands += text("const ", working_type(function, program_.code[instruction.operands[k]].type), ' ',
+                       "abc"[k], " = ", operand(instruction, k), "; ");
+    }
+    return text("TATU_FOR(i, TATU_GROUP) { ", operands, name, ".at[i] = ", primitive_of(function).text,
+                "; }");
   }
 
   [[nodiscard]] std::string statement(const Instruction& instruction, const std::string& name) const {
-    const std::string type = type_name(instruction.type);
-    const std::string bits = bits_of(instruction.type);
-    const std::string operands = "v" + std::to_string(instruction.operand) + ".at";
-    const std::string operand = operands + "[i]";
-    const std::string argument = "scalars.s" + std::to_string(instruction.argument);
-    const auto from_bits = [&](const std::string& value) {
-      return "TATU_AS(" + type + ", (tatu_u" + bits + ")" + value + ")";
+    const ElementType type = instruction.type;
+    const std::string a = operand(instruction, 0);
+    const auto each = [&](const auto&... value) {
+      return text("TATU_FOR(i, TATU_GROUP) ", name, ".at[i] = ", value..., ";");
     };
-    const auto parameter = [&](int n) {
-      return from_bits(argument + ".parameters[" + std::to_string(n) + "]");
-    };
-    const auto each = [&](const std::string& value) {
-      return "TATU_FOR(i, TATU_GROUP) " + name + ".at[i] = " + value + ";";
-    };
-    const std::size_t per_block = block_bytes / size_of(instruction.type);
-    const std::string blocks = std::to_string(group_ / per_block);
-    const std::string each_block = "TATU_FOR(b, " + blocks + ") ";
-    const std::string at_block = " + b * " + std::to_string(per_block);
-    const std::string block_number = "group * " + blocks + " + b";
-
     switch (instruction.op) {
+      case Op::constant: return each(from_bits(type, text("args.scalar[", instruction.argument, "]")));
+      case Op::literal: return each(from_bits(type, text(instruction.literal, "UL")));
+      case Op::index: return each(index_of(instruction));
       case Op::load:
-        return "TATU_LOAD(" + name + ", " + chunk_of(instruction.type) + ", input" +
-               std::to_string(instruction.argument) + ")";
-      case Op::constant: return each(from_bits(argument));
-      case Op::identity:
-        return "tatu_size col = first / " + argument + ", row = first - col * " + argument +
-               "; TATU_FOR(i, TATU_GROUP) { " + name + ".at[i] = row == col; if (++row == " + argument +
-               ") row = 0, ++col; }";
-      case Op::philox:
-        return each_block + "tatu_unpack" + bits + "(" + name + ".at" + at_block + ", tatu_block_of(" +
-               argument + ", " + argument + ".seed, " + block_number + "));";
-      case Op::xorwow: return "tatu_unpack" + bits + "(" + name + ".at, block);";
-      case Op::uniform:
-      case Op::rescale:
-        return each((instruction.op == Op::uniform ? "tatu_uniform" : "tatu_rescale") + bits + "(" + operand +
-                    ", " + parameter(0) + ", " + parameter(1) + ", " + parameter(2) + ")");
-      case Op::normal:
-        return "TATU_FOR(p, TATU_GROUP / 2) tatu_normal_pair" + bits + "(tatu_radius" + bits + "(" +
-               operands + "[2 * p]), " + operands + "[2 * p + 1], " + parameter(0) + ", " + parameter(1) +
-               ", " + name + ".at + 2 * p, " + name + ".at + 2 * p + 1);";
-      case Op::integer:
-        return each_block + "tatu_integers" + bits + "((tatu_u" + bits + "*)" + name + ".at" + at_block +
-               ", " + operands + at_block + ", " + argument + ", " + block_number + ");";
+        if (route_of(instruction) == Route::staged)
+          return each("tile", instruction.access, "[points[i].slot]");
+        return transfer(instruction, name,
+                        text(name, ".at[i] = ", buffer_of(instruction), "[", index_of(instruction), "];"));
+      case Op::gather: return each(buffer_of(instruction), "[", a, "]");
+      case Op::apply: return application(instruction, name);
       case Op::truncate:
-        return each((is_signed(instruction.type) ? "tatu_truncate_s" : "tatu_truncate_u") + bits + "(" +
-                    operand + ")");
-      case Op::clamp:
-        return each("min(max(" + operand + ", " + from_bits(argument) + "), " +
-                    from_bits("scalars.s" + std::to_string(instruction.argument + 1)) + ")");
-      case Op::cast: break;
+        return each(is_signed(type) ? "tatu_truncate_s" : "tatu_truncate_u", bits_of(type), "(", a, ")");
+      case Op::cast: return each("(", type_name(type), ")", a);
+      case Op::part: return each(a, instruction.variant == 0 ? ".x" : ".y");
+      case Op::complex:
+        return text("TATU_FOR(i, TATU_GROUP) { ", name, ".at[i].x = ", a, "; ", name,
+                    ".at[i].y = ", operand(instruction, 1), "; }");
+      case Op::store:
+        return transfer(instruction, text("v", instruction.operands[0]),
+                        text("if (points[i].is_inside) output[", index_of(instruction), "] = ", a, ";"));
+      case Op::scatter:
+        return text("TATU_FOR(i, TATU_GROUP) if (points[i].is_inside) output[", operand(instruction, 1),
+                    "] = ", a, ";");
+      case Op::reduce: return text("TATU_FOR(i, TATU_GROUP) values[i] = ", a, ";");
+      default: return draw(instruction, name);
     }
-    return each("(" + type + ")" + operand);
   }
 
   const Program& program_;
-  std::size_t group_;
-  std::ostringstream out_;
+  const Variant& variant_;
+  const Instruction& last_;
+  std::size_t block_threads_;
+  std::size_t shared_bytes_ = 0;
+  std::string out_;
 };
 
 }  // namespace
 
-bool has_short_indices(const Program& program) {
-  constexpr std::uint64_t limit = std::uint64_t{1} << 32;
-  return program.count < limit / 2 && std::ranges::none_of(program.code, [&](const Instruction& instruction) {
-           return takes_draw(instruction.op) &&
-                  program.draw_of(instruction).position % limit + program.count > limit;
-         });
-}
-
-KernelSource generate_kernel(const Program& program, const Dialect& dialect) {
-  return KernelWriter(program).write(dialect);
+KernelSource generate_kernel(const Program& program, const Variant& variant, const Dialect& dialect,
+                             std::size_t block_threads) {
+  return {program.name(), KernelWriter(program, variant, block_threads).write(dialect)};
 }
 
 }  // namespace tatu::detail

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 
-#include "backend/program.hpp"
+#include "backend/jit/variant.hpp"
 
 namespace tatu::detail {
 
@@ -18,20 +17,16 @@ struct Dialect {
 inline constexpr Dialect cuda_dialect{"prelude.cuh", "entry.cuh"};
 inline constexpr Dialect opencl_dialect{"prelude.cl", "zeroway.cl"};
 
-/// The kernel takes the output, the inputs, XORWOW's jumps if it uses them, and one structure: the count,
-/// the program's scalars, and then XORWOW's start.
+/// The kernel takes the buffer of each load and gather, the output, XORWOW's jumps if it uses them, and one
+/// structure: the geometry, the accesses, the scalars, the draws and XORWOW's start.
 struct KernelSource {
   std::string name;
   std::string text;
-  std::size_t group;  ///< The elements that a thread computes at a time.
 };
 
-/// Whether 32 bits hold every index, and the part of every stream position that varies. That is a tenth
-/// faster. It is all that a kernel's text depends on, besides the program's code.
-bool has_short_indices(const Program& program);
+KernelSource generate_kernel(const Program& program, const Variant& variant, const Dialect& dialect,
+                             std::size_t block_threads);
 
-KernelSource generate_kernel(const Program& program, const Dialect& dialect);
-
-inline bool uses_xorwow(const Program& program) { return program.code.front().op == Op::xorwow; }
+constexpr bool has_buffer(Op op) { return op == Op::load || op == Op::gather || op >= Op::store; }
 
 }  // namespace tatu::detail

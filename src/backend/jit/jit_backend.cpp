@@ -1,68 +1,173 @@
 #include "backend/jit/jit_backend.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <cstring>
 #include <stdexcept>
 
+#include "backend/trace.hpp"
+#include "core/element_type.hpp"
 #include "random/xorwow_jump.hpp"
 
 namespace tatu::detail {
 namespace {
 
-// Enough to fill a large GPU, for a table of 2.6 MB.
-constexpr std::size_t most_xorwow_threads = std::size_t{1} << 17;
+constexpr std::size_t warp = 32;
+constexpr std::size_t longest_group = 16;
+constexpr std::size_t most_xorwow_threads = std::size_t{1}
+                                            << 17;  // Fills a large GPU, for a table of 2.6 MB.
+
+std::size_t knob(const char* name, std::size_t usual) {
+  return getenv(name) ? std::size_t(atoi(getenv(name))) : usual;
+}
 
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 std::size_t round_up(std::size_t a, std::size_t b) { return divide_up(a, b) * b; }
+std::size_t log2_of(std::size_t power) { return static_cast<std::size_t>(std::countr_zero(power)); }
+
+tatu_divisor divisor_of(std::uint64_t divisor) {
+  if (divisor == 1 || divisor > INT32_MAX) return {divisor, 1, 0};
+  const std::size_t shift = 31 + log2_of(std::bit_ceil(divisor));
+  return {divisor, divide_up(std::uint64_t{1} << shift, divisor), shift};
+}
 
 }  // namespace
 
-void JitBackend::run(const Program& program) {
-  const std::scoped_lock lock(mutex_);
-  const Entry& entry = entry_for(program);
-  buffers_.assign(1, program.output);
-  buffers_.insert(buffers_.end(), program.inputs.begin(), program.inputs.end());
-  scalars_.assign(1, program.count);
-  scalars_.insert(scalars_.end(), program.scalars.begin(), program.scalars.end());
-
-  const std::size_t groups = divide_up(program.count, entry.group);
-  const std::size_t block_threads = entry.kernel->block_threads();
-  const std::size_t threads = uses_xorwow(program)
-                                  ? add_xorwow_arguments(program, groups, block_threads)
-                                  : round_up(std::min(groups, target_.most_threads), block_threads);
-  entry.kernel->launch(threads, buffers_, scalars_);
+bool JitBackend::accepts(const Program& program) const {
+  return sizeof(tatu_geometry) + program.accesses.size() * (sizeof(tatu_access) + sizeof(Handle)) +
+             program.scalars.size() * sizeof(Bits) + program.draws.size() * sizeof(tatu_draw) <=
+         target_.argument_bytes;
 }
 
-JitBackend::Entry& JitBackend::entry_for(const Program& program) {
+// As few threads on a segment as keep the device full, since each also costs a share of the merge.
+std::size_t JitBackend::lanes_for(const Reduction& reduction) const {
+  const std::size_t useful = std::bit_ceil(divide_up(reduction.length, 4));
+  const std::size_t for_work =
+      std::max<std::size_t>(std::bit_ceil(reduction.length / knob("PERLANE", 128) + 1), 8);
+  const std::size_t for_device = std::bit_floor(target_.resident_threads / reduction.outputs + 1);
+  return std::min({std::max(for_work, for_device), useful, target_.block_threads});
+}
+
+void JitBackend::divide(Reduction& reduction) const {
+  auto& [outputs, length, in_segments, parts] = reduction;
+  // A small sum is over too soon for the order of memory to matter, and segments take more threads.
+  const bool is_small = outputs * length <= 2 * target_.resident_threads;
+  in_segments = (in_segments || (is_small && outputs < 16384)) && length > longest_group;
+  if (in_segments) {
+    const std::size_t lanes = lanes_for(reduction);
+    parts =
+        std::min(target_.resident_threads * knob("SEG", 4) / 4 / (outputs * lanes), length / (64 * lanes));
+  } else {
+    parts = std::min(target_.resident_threads * knob("SLOT", 6) / 4 / outputs, length / 16);
+    // Groups can be packed if the results fill whole ones.
+    if (outputs % 4 != 0) parts = parts >= 4 ? parts - parts % 4 : (length >= 128 ? 4 : parts);
+  }
+  parts = std::max<std::uint64_t>(parts, 1);
+}
+
+std::size_t JitBackend::cover(const Program& program, const Variant& variant, tatu_geometry& geometry) const {
+  const auto groups_for = [&](std::size_t points) {
+    return divide_up(points, std::size_t{variant.group} * variant.step) * variant.step;
+  };
+  switch (variant.loop) {
+    case Loop::map:
+      // On a GPU each thread goes on to further groups: fewer threads would leave it idle at the end, and
+      // more would repeat their set-up. A processor runs its threads in turn, so there each takes one.
+      return std::min(groups_for(program.count()),
+                      device().is_gpu ? (program.draws.empty() ? knob("WAVES", 8) : knob("DWAVES", 2)) *
+                                            target_.resident_threads
+                                      : std::size_t{1} << 29);
+    case Loop::tile: {
+      const std::size_t square = variant.tile_shift / 2U;
+      geometry.shift =
+          std::max(narrowest_tile_shift, std::min(log2_of(std::bit_ceil(program.extent[1])), square));
+      const std::size_t rows = std::size_t{1} << (variant.tile_shift - geometry.shift);
+      return divide_up(program.extent[0], rows) *
+             divide_up(program.extent[1], std::size_t{1} << geometry.shift) * program.extent[2] *
+             target_.block_threads;
+    }
+    case Loop::segment:
+      geometry.shift = log2_of(lanes_for(program.reduction));
+      return geometry.results << geometry.shift;
+    case Loop::slot: return groups_for(geometry.results);
+    case Loop::xorwow: break;
+  }
+  const std::size_t tiles =
+      divide_up(groups_for(program.count()), std::size_t{TATU_XORWOW_LANES} * TATU_XORWOW_TILE_ROWS);
+  return std::min(tiles * TATU_XORWOW_LANES, most_xorwow_threads);
+}
+
+template <class T>
+void JitBackend::add_arguments(const T* first, std::size_t count) {
+  static_assert(sizeof(T) % sizeof(Bits) == 0);
+  const std::size_t before = arguments_.size();
+  arguments_.resize(before + count * sizeof(T) / sizeof(Bits));
+  std::memcpy(arguments_.data() + before, first, count * sizeof(T));
+}
+
+void JitBackend::do_run(const Program& program) {
+  const Variant variant = choose_variant(program, target_.block_threads);
+  const Reduction& reduction = program.reduction;
+  tatu_geometry geometry{program.count(),
+                         {divisor_of(program.extent[0]), divisor_of(program.extent[1])},
+                         reduction.outputs * reduction.parts,
+                         reduction.length,
+                         divisor_of(reduction.parts),
+                         0};
+  const std::size_t wanted = cover(program, variant, geometry);
+  const std::size_t threads =
+      variant.loop == Loop::tile ? wanted : round_up(wanted, std::max(target_.block_threads, warp));
+
+  const std::scoped_lock lock(mutex_);
+  Kernel& kernel = kernel_for(program, variant);
+  buffers_.clear();
+  for (const Instruction& instruction : program.code) {
+    if (has_buffer(instruction.op)) buffers_.push_back(program.accesses[instruction.access].handle);
+  }
+  arguments_.clear();
+  add_arguments(&geometry, 1);
+  for (const Access& access : program.accesses) {
+    for (const std::int64_t word : {access.offset, access.stride[0], access.stride[1], access.stride[2]})
+      arguments_.push_back(static_cast<Bits>(word));
+  }
+  add_arguments(program.scalars.begin(), program.scalars.size());
+  add_arguments(program.draws.begin(), program.draws.size());
+  if (variant.loop == Loop::xorwow) add_xorwow_arguments(program.draws[0], threads);
+  kernel.launch(threads, buffers_, arguments_);
+}
+
+JitBackend::Kernel& JitBackend::kernel_for(const Program& program, const Variant& variant) {
   static_assert(std::has_unique_object_representations_v<Instruction>);
-  key_.assign(reinterpret_cast<const char*>(program.code.data()), program.code.size() * sizeof(Instruction));
-  key_ += has_short_indices(program) ? 's' : 'l';
-  if (const auto found = entries_.find(key_); found != entries_.end()) return found->second;
-  const KernelSource source = generate_kernel(program, target_.dialect);
-  return entries_.emplace(key_, Entry{build(source), source.group}).first->second;
+  key_.assign(reinterpret_cast<const char*>(program.code.begin()), program.code.size() * sizeof(Instruction));
+  key_.append(reinterpret_cast<const char*>(&variant), offsetof(Variant, routes) + program.accesses.size());
+  if (const auto found = kernels_.find(key_); found != kernels_.end()) return *found->second;
+  for (const Instruction& instruction : program.code) require(instruction.type);
+  return *kernels_
+              .emplace(key_, build(generate_kernel(program, variant, target_.dialect, target_.block_threads)))
+              .first->second;
 }
 
 std::unique_ptr<JitBackend::Kernel> JitBackend::build(const KernelSource& source) {
   const std::string key = target_.fingerprint + '\n' + source.text;
+  std::unique_ptr<Kernel> kernel;
   if (const auto binary = disk_cache_.find(key)) {
     try {
-      return load(*binary, source.name);
+      trace::record(trace::Event::compile, *this, source.name + ", from the disk cache",
+                    [&] { kernel = load(*binary, source.name); });
+      return kernel;
     } catch (const std::runtime_error&) {
       // The driver changed in a way that the fingerprint does not show, so compile afresh.
     }
   }
-  const std::string binary = compile(source);
-  disk_cache_.store(key, binary);
-  return load(binary, source.name);
+  trace::record(trace::Event::compile, *this, source.name, [&] {
+    const std::string binary = compile(source);
+    disk_cache_.store(key, binary);
+    kernel = load(binary, source.name);
+  });
+  return kernel;
 }
 
-// Returns the number of threads.
-std::size_t JitBackend::add_xorwow_arguments(const Program& program, std::size_t groups,
-                                             std::size_t block_threads) {
-  const std::size_t tiles = divide_up(groups, std::size_t{TATU_XORWOW_LANES} * TATU_XORWOW_TILE_ROWS);
-  const std::size_t threads =
-      round_up(std::min(tiles * TATU_XORWOW_LANES, most_xorwow_threads), block_threads);
+void JitBackend::add_xorwow_arguments(const tatu_draw& draw, std::size_t threads) {
   if (xorwow_jumps_.bytes() < threads * sizeof(xorwow::tatu_bits160)) {
     const auto jumps = xorwow::thread_jumps(std::bit_ceil(threads));
     Buffer table(*this, std::span(jumps).size_bytes());
@@ -70,10 +175,8 @@ std::size_t JitBackend::add_xorwow_arguments(const Program& program, std::size_t
     xorwow_jumps_ = std::move(table);
   }
   buffers_.push_back(xorwow_jumps_.handle());
-  const auto start = std::bit_cast<std::array<Bits, sizeof(xorwow::tatu_xorwow_start) / sizeof(Bits)>>(
-      xorwow::start_of(program.draw_of(program.code.front()), threads));
-  scalars_.insert(scalars_.end(), start.begin(), start.end());
-  return threads;
+  const xorwow::tatu_xorwow_start start = xorwow::start_of(draw, threads);
+  add_arguments(&start, 1);
 }
 
 }  // namespace tatu::detail

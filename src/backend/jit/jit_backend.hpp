@@ -12,6 +12,8 @@
 
 namespace tatu::detail {
 
+#include "kernels/geometry.h"
+
 /// A backend that compiles each program at run time, once.
 class JitBackend : public Backend {
  public:
@@ -19,49 +21,47 @@ class JitBackend : public Backend {
   class Kernel {
    public:
     virtual ~Kernel() = default;
-    /// The threads in one of its blocks, a power of two.
-    [[nodiscard]] virtual std::size_t block_threads() const = 0;
-    virtual void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) = 0;
+    virtual void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> arguments) = 0;
   };
-
-  /// A launch has this many times the threads that a GPU holds. Fewer leave it idle at the end, and more
-  /// repeat each thread's set-up.
-  static constexpr std::size_t waves = 2;
 
   struct Target {
     Dialect dialect;
-    std::string fingerprint;   ///< All besides the source that a binary depends on.
-    std::size_t most_threads;  ///< In one launch. Each goes on to further elements.
+    std::string fingerprint;       ///< All besides the source that a binary depends on.
+    std::size_t block_threads;     ///< A power of two.
+    std::size_t resident_threads;  ///< What the device holds at once.
+    std::size_t argument_bytes;
   };
 
-  void run(const Program& program) final;
+  [[nodiscard]] bool accepts(const Program& program) const final;
+  void divide(Reduction& reduction) const final;
 
  protected:
   JitBackend(Device device, Target target) : Backend(std::move(device)), target_(std::move(target)) {}
 
  private:
-  struct Entry {
-    std::unique_ptr<Kernel> kernel;
-    std::size_t group;
-  };
-
   virtual std::string compile(const KernelSource& source) = 0;
   /// Throws `std::runtime_error` if the driver refuses the binary.
   virtual std::unique_ptr<Kernel> load(const std::string& binary, const std::string& name) = 0;
 
-  Entry& entry_for(const Program& program);
+  void do_run(const Program& program) final;
+  Kernel& kernel_for(const Program& program, const Variant& variant);
   std::unique_ptr<Kernel> build(const KernelSource& source);
-  std::size_t add_xorwow_arguments(const Program& program, std::size_t groups, std::size_t block_threads);
+  [[nodiscard]] std::size_t lanes_for(const Reduction& reduction) const;
+  /// Returns the number of threads, and sets the geometry's `shift`.
+  std::size_t cover(const Program& program, const Variant& variant, tatu_geometry& geometry) const;
+  void add_xorwow_arguments(const tatu_draw& draw, std::size_t threads);
+  template <class T>
+  void add_arguments(const T* first, std::size_t count);
 
   Target target_;
   DiskCache disk_cache_{DiskCache::default_directory()};
   std::mutex mutex_;
-  std::unordered_map<std::string, Entry> entries_;
+  std::unordered_map<std::string, std::unique_ptr<Kernel>> kernels_;
   Buffer xorwow_jumps_;
   // Members, so that a launch allocates nothing.
   std::string key_;
   std::vector<Handle> buffers_;
-  std::vector<Bits> scalars_;
+  std::vector<Bits> arguments_;
 };
 
 }  // namespace tatu::detail

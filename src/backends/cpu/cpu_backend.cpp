@@ -1,6 +1,5 @@
 #include "backends/cpu/cpu_backend.hpp"
 
-#include <omp.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -9,7 +8,8 @@
 #include <fstream>
 #include <string>
 
-#include "backends/cpu/interpreter.hpp"
+#include "backends/cpu/loops.hpp"
+#include "backends/cpu/parallel.hpp"
 
 namespace tatu::detail::cpu {
 namespace {
@@ -17,24 +17,12 @@ namespace {
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 
-// Waking a thread costs about as much as this much work.
-constexpr std::uint64_t elements_per_thread = 16384;
 constexpr std::uint64_t bytes_per_thread = std::uint64_t{1} << 20;
-
-// Gives each thread one range, cut at whole steps.
-template <class Work>
-void in_parallel(std::uint64_t count, std::uint64_t per_thread, const Work& work) {
-  if (count < 2 * per_thread) return work(0, count);
-  const auto threads = std::min(count / per_thread, static_cast<std::uint64_t>(omp_get_max_threads()));
-  const std::uint64_t share = (count / step_elements / threads + 1) * step_elements;
-#pragma omp parallel for schedule(static)
-  for (std::uint64_t first = 0; first < count; first += share) work(first, std::min(count, first + share));
-}
 
 void copy_bytes(std::byte* target, const std::byte* source, std::size_t bytes) {
   // A user may assign part of a matrix's own memory to it.
   if (target < source + bytes && source < target + bytes) return void(std::memmove(target, source, bytes));
-  in_parallel(bytes, bytes_per_thread, [&](std::size_t first, std::size_t end) {
+  in_parallel(bytes, bytes_per_thread, cache_line, [&](std::size_t first, std::size_t end) {
     std::memcpy(target + first, source + first, end - first);
   });
 }
@@ -74,27 +62,28 @@ Handle CpuBackend::allocate_block(std::size_t bytes) {
 
 void CpuBackend::free_block(Handle handle) noexcept { std::free(handle); }
 
-void CpuBackend::upload(Address target, const void* source, std::size_t bytes) {
+void CpuBackend::do_upload(Address target, const void* source, std::size_t bytes) {
   copy_bytes(target.pointer(), static_cast<const std::byte*>(source), bytes);
 }
 
-void CpuBackend::download(void* target, Address source, std::size_t bytes) {
+void CpuBackend::do_download(void* target, Address source, std::size_t bytes) {
   copy_bytes(static_cast<std::byte*>(target), source.pointer(), bytes);
 }
 
-void CpuBackend::copy(Address target, Address source, std::size_t bytes) {
+void CpuBackend::do_copy(Address target, Address source, std::size_t bytes) {
   copy_bytes(target.pointer(), source.pointer(), bytes);
 }
 
-void CpuBackend::clear(Handle target, std::size_t bytes) {
-  in_parallel(bytes, bytes_per_thread, [&](std::size_t first, std::size_t end) {
+void CpuBackend::do_clear(Handle target, std::size_t bytes) {
+  in_parallel(bytes, bytes_per_thread, cache_line, [&](std::size_t first, std::size_t end) {
     std::memset(Address{target, first}.pointer(), 0, end - first);
   });
 }
 
-void CpuBackend::run(const Program& program) {
-  in_parallel(program.count, elements_per_thread,
-              [&](std::uint64_t first, std::uint64_t end) { interpret(program, steps_, first, end); });
+void CpuBackend::divide(Reduction& reduction) const { divide_reduction(reduction); }
+
+void CpuBackend::do_run(const Program& program) {
+  program.code.back().op == Op::reduce ? run_reduction(program, steps_) : run_map(program, steps_);
 }
 
 std::vector<Device> CpuModule::devices() const {

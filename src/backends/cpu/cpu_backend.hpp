@@ -21,19 +21,19 @@ std::vector<InstructionSet> instruction_sets();
 /// Does its work before it returns, on OpenMP's threads.
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(Device device, const Steps& steps) : Backend(std::move(device)), steps_(steps) {}
+  CpuBackend(Device device, const Steps& steps) : Backend(std::move(device), true), steps_(steps) {}
 
   Handle allocate_block(std::size_t bytes) override;
   void free_block(Handle handle) noexcept override;
-  [[nodiscard]] bool is_host() const override { return true; }
-  void upload(Address target, const void* source, std::size_t bytes) override;
-  void download(void* target, Address source, std::size_t bytes) override;
-  void copy(Address target, Address source, std::size_t bytes) override;
-  void clear(Handle target, std::size_t bytes) override;
-  void run(const Program& program) override;
+  void divide(Reduction& reduction) const override;
   void wait() override {}
 
  private:
+  void do_upload(Address target, const void* source, std::size_t bytes) override;
+  void do_download(void* target, Address source, std::size_t bytes) override;
+  void do_copy(Address target, Address source, std::size_t bytes) override;
+  void do_clear(Handle target, std::size_t bytes) override;
+  void do_run(const Program& program) override;
   std::unique_ptr<Curand> open_curand() override { return Curand::open(*this, nullptr); }
 
   const Steps& steps_;

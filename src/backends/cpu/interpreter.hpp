@@ -1,14 +1,66 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "backend/program.hpp"
+#include "backends/cpu/scratch.hpp"
 #include "backends/cpu/steps.hpp"
 
 namespace tatu::detail::cpu {
 
-/// Computes the elements from `first`, a multiple of `step_elements`, up to `end`. It takes one step of
-/// elements through the whole program at a time, so that intermediate values stay in the first-level cache.
-void interpret(const Program& program, const Steps& steps, std::uint64_t first, std::uint64_t end);
+/// Takes one step of points through a whole program at a time, so that intermediate values stay in the
+/// first-level cache. Each thread has its own.
+class Interpreter {
+ public:
+  Interpreter(const Program& program, const Steps& steps);
+
+  /// Calls `use(first, count)` for steps that cover the points from `first` up to `end`.
+  template <class Use>
+  void for_each_step(std::uint64_t first, std::uint64_t end, const Use& use) const {
+    while (first < end) {
+      std::uint64_t count = std::min<std::uint64_t>(longest_step_, end - first);
+      if (keeps_to_columns_) count = std::min(count, program_.extent[0] - first % program_.extent[0]);
+      use(first, count);
+      first += count;
+    }
+  }
+
+  /// The values that the last instruction takes, for one step.
+  const void* evaluate(std::uint64_t first, std::size_t count);
+  /// Evaluates and stores one step. `streams` sends it past the caches where it can.
+  void store(std::uint64_t first, std::size_t count, bool streams);
+
+ private:
+  /// Where an access is during a step. If it is not regular, `indices_` lists its places.
+  struct Run {
+    std::int64_t start;
+    std::int64_t stride;
+    bool is_regular;
+  };
+
+  void assign_registers();
+  void begin_step(std::uint64_t first, std::size_t count);
+  Run locate(const Access& access);
+  const std::uint64_t* listed(const Run& run);
+  void execute_up_to(std::size_t end);
+  const void* execute(const Instruction& instruction, void* result);
+  const void* load(const Instruction& instruction, void* result);
+  const void* draw(const Instruction& instruction, void* result);
+  void draw_listed(const Instruction& instruction, void* result, const std::uint64_t* indices) const;
+
+  const Program& program_;
+  const Steps& steps_;
+  std::size_t longest_step_;
+  bool keeps_to_columns_;
+  std::uint64_t first_ = 0;
+  std::size_t count_ = 0;
+  Extents point_{};  // The coordinates of the step's first point.
+  std::array<std::byte*, Program::most_instructions> registers_;
+  std::array<const void*, Program::most_instructions> values_;
+  std::array<std::uint64_t, step_elements> indices_;
+  Scratch scratch_;
+};
 
 }  // namespace tatu::detail::cpu

@@ -13,6 +13,7 @@
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // GCC 12 warns about its own AVX-512 header.
+#pragma GCC diagnostic ignored "-Wuninitialized"
 #endif
 #include <immintrin.h>
 #pragma GCC diagnostic pop
@@ -98,7 +99,7 @@ TATU_FN V shuffle(V a, V b, std::index_sequence<lane...> /*lanes*/) {
 #ifdef __clang__
   return __builtin_shufflevector(a, b, pick(lane)...);
 #else
-  return __builtin_shuffle(a, b, decltype(a < b){pick(lane)...});
+  return __builtin_shuffle(a, b, decltype(a < b){static_cast<LaneOf<decltype(a < b)>>(pick(lane))...});
 #endif
 }
 

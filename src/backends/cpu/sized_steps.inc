@@ -3,6 +3,8 @@
 #include "kernels/sample_integer.h"
 #include "kernels/sample_real.h"
 #include "kernels/truncate.h"
+// After truncate.h, which it uses.
+#include "kernels/sums.h"
 
 #define TATU_NAMESPACE TATU_SIZED(bits)
 namespace TATU_NAMESPACE {
@@ -20,14 +22,16 @@ Real real_parameter(const tatu_draw& draw, int index) {
 }
 
 template <class Operand, Real (*sample)(Operand, Real, Real, Real)>
-void uniform(void* result, const void* operand, std::size_t count, const tatu_draw& draw) {
+void uniform(void* result, const void* operand, std::size_t count, const Blocks& blocks) {
+  const tatu_draw& draw = blocks.draw;
   const Real lowest = real_parameter(draw, 0);
   const Real width = real_parameter(draw, 1);
   const Real highest = real_parameter(draw, 2);
   map<Operand>(result, operand, count, [&](Operand x) { return sample(x, lowest, width, highest); });
 }
 
-void normal(void* result, const void* words, std::size_t count, const tatu_draw& draw) {
+void normal(void* result, const void* words, std::size_t count, const Blocks& blocks) {
+  const tatu_draw& draw = blocks.draw;
   const Real mean = real_parameter(draw, 0);
   const Real deviation = real_parameter(draw, 1);
   // The radii take a pass of their own: as one chain with the rest, they leave the processor idle.
@@ -69,8 +73,9 @@ bool try_integers(void* result, const void* words, std::size_t count, const tatu
   return !any(least < threshold);
 }
 
-void integer(void* result, const void* words, std::size_t count, const tatu_draw& draw) {
-  constexpr std::size_t step_vectors = step_elements / lanes_of<Word>;
+void integer(void* result, const void* words, std::size_t count, const Blocks& blocks) {
+  const tatu_draw& draw = blocks.draw;
+  constexpr std::size_t step_vectors = step_elements / lanes_of<Word> + widest_batch / vector_bytes;
   const std::size_t vectors = (count + lanes_of<Word> - 1) / lanes_of<Word>;
   const Word range = word_parameter(draw, 1);
   const Word threshold = word_parameter(draw, 2);
@@ -78,8 +83,8 @@ void integer(void* result, const void* words, std::size_t count, const tatu_draw
   Word fresh[step_vectors];
   for (tatu_uint attempt = 1; !try_integers(result, words, count, draw); ++attempt) {
     const tatu_block key = tatu_retry_key(draw, attempt);
-    tatu_draw retry = draw;
-    retry.seed = join_halves(key.word[0].vector[0], key.word[1].vector[0])[0];
+    Blocks retry = blocks;
+    retry.draw.seed = join_halves(key.word[0].vector[0], key.word[1].vector[0])[0];
     philox(fresh, vectors * vector_bytes / block_bytes, retry);
     for (std::size_t i = 0; i < vectors; ++i) {
       const Word word = load<Word>(words, i);
@@ -89,18 +94,54 @@ void integer(void* result, const void* words, std::size_t count, const tatu_draw
   }
 }
 
+void unchanged(void* result, const void* words, std::size_t count, const Blocks& /*blocks*/) {
+  map<Word>(result, words, count, [](Word word) { return word; });
+}
+
 template <auto function>
-void truncate(void* result, const void* operand, std::size_t count) {
-  map<Real>(result, operand, count, [](Real x) { return function(x); });
+void truncate(void* result, const void* a, const void* /*b*/, const void* /*c*/, std::size_t count) {
+  map<Real>(result, a, count, [](Real x) { return function(x); });
+}
+
+// Half of the second vector may lie beyond the operand, so these two go by element at the end.
+template <std::size_t which>
+void part(void* result, const void* a, const void* /*b*/, const void* /*c*/, std::size_t count) {
+  constexpr auto pick = [](std::size_t i) { return 2 * i + which; };
+  const std::size_t whole = count / lanes_of<Real>;
+  for (std::size_t i = 0; i < whole; ++i) {
+    store(result, i,
+          shuffle<pick>(load<Real>(a, 2 * i), load<Real>(a, 2 * i + 1),
+                        std::make_index_sequence<lanes_of<Real>>()));
+  }
+  for (std::size_t i = whole * lanes_of<Real>; i < count; ++i)
+    store(result, i, load<LaneOf<Real>>(a, 2 * i + which));
+}
+
+void complex(void* result, const void* a, const void* b, const void* /*c*/, std::size_t count) {
+  const std::size_t whole = count / lanes_of<Real>;
+  for (std::size_t i = 0; i < whole; ++i) store(result, i, zip(load<Real>(a, i), load<Real>(b, i)));
+  for (std::size_t i = whole * lanes_of<Real>; i < count; ++i) {
+    store(result, i, Pair<LaneOf<Real>>{load<LaneOf<Real>>(a, i), load<LaneOf<Real>>(b, i)});
+  }
 }
 
 constexpr SizedSteps steps = {
-    .uniform = uniform<Word, TATU_SIZED(tatu_uniform)>,
-    .rescale = uniform<Real, TATU_SIZED(tatu_rescale)>,
-    .normal = normal,
-    .integer = integer,
+    .sample = {unchanged, uniform<Word, TATU_SIZED(tatu_uniform)>, uniform<Real, TATU_SIZED(tatu_rescale)>,
+               normal, integer},
     .truncate = {truncate<TATU_SIZED(tatu_truncate_u)>, truncate<TATU_SIZED(tatu_truncate_s)>},
-    .clamp = {clamp<Word>, clamp<Signed>},
+    .part = {part<0>, part<1>},
+    .complex = complex,
 };
 
 }  // namespace TATU_NAMESPACE
+
+// Overloads, for the templates that serve both widths.
+TATU_FN TATU_REAL fold_sum(TATU_REAL folded, TATU_REAL x, int terms, int term) {
+  return TATU_SIZED(tatu_fold)(folded, x, terms, term);
+}
+TATU_FN void accumulate_sum(TATU_REAL* total, TATU_REAL* carry, TATU_REAL folded) {
+  TATU_SIZED(tatu_accumulate)(total, carry, folded);
+}
+TATU_FN TATU_REAL finish_sum(const TATU_REAL* totals, int terms, TATU_REAL divisor) {
+  return TATU_SIZED(tatu_finish)(totals, terms, divisor);
+}

@@ -7,8 +7,17 @@
 
 namespace tatu::detail::cpu {
 
-/// The interpreter takes this many elements through a program at a time.
-inline constexpr std::size_t step_elements = 256;
+/// The interpreter takes at most this many elements through a program at a time.
+inline constexpr std::size_t step_elements = 512;
+/// Element-wise routines round their count up to a multiple of this many bytes, and random ones to one of
+/// `widest_batch`. None needs alignment.
+inline constexpr std::size_t widest_vector = 64;
+inline constexpr std::size_t widest_batch = 512;
+
+inline constexpr std::size_t plain_types = 10;  ///< All but the complex ones.
+
+/// Ignores the operands that its function lacks. `result` may be one of them, if of the same size.
+using Apply = void(void* result, const void* a, const void* b, const void* c, std::size_t count);
 
 /// The 32 lanes of XORWOW at the start of a row.
 struct XorwowLanes {
@@ -16,30 +25,56 @@ struct XorwowLanes {
   std::uint32_t weyl;
 };
 
-/// The vector routines for elements of one width. They need no alignment, and may round `count` up to a
-/// whole step. `result` must not overlap the operand.
-struct SizedSteps {
-  using Sample = void(void* result, const void* operand, std::size_t count, const tatu_draw& draw);
-  using Map = void(void* result, const void* operand, std::size_t count);
-  using Clamp = void(void* result, const void* operand, std::size_t count, Bits lowest, Bits highest);
+/// The blocks of a draw that a step covers: those that `listed` numbers, or if it is null a run from the
+/// first.
+struct Blocks {
+  tatu_draw draw;
+  const std::uint64_t* listed;
+};
 
-  Sample* uniform;
-  Sample* rescale;
-  Sample* normal;
-  /// Here the draw's position is that of the step's first block.
-  Sample* integer;
-  Map* truncate[2];  ///< To unsigned, and to signed.
-  Clamp* clamp[2];
+/// The routines for reals and words of one width.
+struct SizedSteps {
+  /// `result` must not overlap `words`.
+  using Sample = void(void* result, const void* words, std::size_t count, const Blocks& blocks);
+
+  Sample* sample[5];   ///< By `Distribution`.
+  Apply* truncate[2];  ///< To unsigned, and to signed.
+  Apply* part[2];
+  Apply* complex;
+};
+
+/// The running state of some reductions side by side: three planes for each term, with a slot for each.
+struct Totals {
+  std::byte* planes;
+  std::size_t plane_bytes;  ///< Includes a vector to spare.
+  Bits start;
+  Bits divisor;
+};
+
+struct ReduceSteps {
+  /// For `count` slots.
+  void (*start)(const Totals& totals, std::size_t count);
+  /// Takes values into one reduction, which has the slots of a vector.
+  void (*along)(const Totals& totals, const void* values, std::size_t count);
+  void (*finish_along)(void* result, const Totals& totals);
+  /// Takes one value into each slot from `first` on. `flush` must follow every few calls, and the last.
+  void (*across)(const Totals& totals, std::size_t first, const void* values, std::size_t count);
+  void (*flush)(const Totals& totals, std::size_t count);
+  void (*finish_across)(void* results, const Totals& totals, std::size_t count);
 };
 
 /// The routines for one instruction set.
 struct Steps {
-  void (*philox)(void* words, std::size_t blocks, const tatu_draw& draw);
+  void (*philox)(void* words, std::size_t count, const Blocks& blocks);
   /// Jumps each lane of `lanes` by the polynomial in the same lane of `jumps`.
   void (*xorwow_jump)(XorwowLanes& lanes, const XorwowLanes& jumps);
   void (*xorwow)(void* words, std::size_t rows, XorwowLanes& lanes);
-  SizedSteps sized[2];  ///< For 4 and 8 bytes.
-  void (*cast)(ElementType to, void* result, ElementType from, const void* operand, std::size_t count);
+  SizedSteps sized[2];                     ///< For 4 and 8 bytes.
+  Apply* const (*functions)[plain_types];  ///< By `Function`, and by the type of the last operand.
+  Apply* const (*casts)[plain_types];      ///< By the types of the result and of the operand.
+  const ReduceSteps (*reducers)[plain_types];
+  /// Repeats eight bytes.
+  void (*fill)(void* result, std::size_t bytes, Bits pattern);
   /// Copies whole cache lines past the caches, and `fence` orders those copies before later stores.
   void (*stream)(void* aligned_target, const void* source, std::size_t bytes);
   void (*fence)();

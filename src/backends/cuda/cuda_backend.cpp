@@ -57,8 +57,6 @@ class CudaKernel final : public JitBackend::Kernel {
   CudaKernel(CUcontext context, CUstream stream, CUfunction function)
       : context_(context), stream_(stream), function_(function) {}
 
-  [[nodiscard]] std::size_t block_threads() const override { return threads_per_block; }
-
   void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) override {
     arguments_.clear();
     for (Handle& buffer : buffers) arguments_.push_back(&buffer);
@@ -79,7 +77,7 @@ JitBackend::Target target_of(CUdevice device) {
   const int resident = attribute_of(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                        attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
   return {cuda_dialect, compiler_fingerprint() + " sm_" + std::to_string(architecture_of(device)),
-          static_cast<std::size_t>(resident) * JitBackend::waves};
+          threads_per_block, static_cast<std::size_t>(resident), /*argument_bytes=*/4096};
 }
 
 class CudaBackend final : public JitBackend {
@@ -107,24 +105,24 @@ class CudaBackend final : public JitBackend {
     cuCtxPopCurrent(nullptr);
   }
 
-  void upload(Address target, const void* source, std::size_t bytes) override {
+  void do_upload(Address target, const void* source, std::size_t bytes) override {
     const InContext scope(context_);
     check(cuMemcpyHtoDAsync(pointer_to(target), source, bytes, stream_));
     check(cuStreamSynchronize(stream_));
   }
 
-  void download(void* target, Address source, std::size_t bytes) override {
+  void do_download(void* target, Address source, std::size_t bytes) override {
     const InContext scope(context_);
     check(cuMemcpyDtoHAsync(target, pointer_to(source), bytes, stream_));
     check(cuStreamSynchronize(stream_));
   }
 
-  void copy(Address target, Address source, std::size_t bytes) override {
+  void do_copy(Address target, Address source, std::size_t bytes) override {
     const InContext scope(context_);
     check(cuMemcpyDtoDAsync(pointer_to(target), pointer_to(source), bytes, stream_));
   }
 
-  void clear(Handle target, std::size_t bytes) override {
+  void do_clear(Handle target, std::size_t bytes) override {
     const InContext scope(context_);
     check(cuMemsetD8Async(pointer_to({target}), 0, bytes, stream_));
   }

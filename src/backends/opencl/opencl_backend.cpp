@@ -14,8 +14,6 @@
 namespace tatu::detail::opencl {
 namespace {
 
-constexpr std::size_t threads_per_block = 256;
-
 bool is_out_of_memory(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
 }
@@ -39,6 +37,11 @@ Object create(const char* action, Arguments&&... arguments) {
 cl_mem memory_of(Handle handle) { return static_cast<cl_mem>(handle); }
 
 bool is_gpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; }
+
+std::size_t block_threads_of(const cl::Device& device) {
+  return std::bit_floor(std::min({std::size_t{256}, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                  device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)}));
+}
 
 /// An in-order queue that starts its work at once, and holds a bounded amount of it.
 class Queue {
@@ -74,12 +77,8 @@ class OpenclKernel final : public JitBackend::Kernel {
   OpenclKernel(Queue& queue, cl::Kernel kernel, const cl::Device& device)
       : queue_(queue),
         kernel_(std::move(kernel)),
-        block_threads_(std::bit_floor(
-            std::min({threads_per_block, kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
-                      device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)}))),
+        block_threads_(block_threads_of(device)),
         compiles_at_launch_(!is_gpu(device)) {}
-
-  [[nodiscard]] std::size_t block_threads() const override { return block_threads_; }
 
   void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) override {
     cl_uint index = 0;
@@ -113,14 +112,11 @@ std::string build_options(const cl::Device& device) {
 }
 
 JitBackend::Target target_of(const cl::Device& device) {
-  // A processor's threads run one after another, so each takes one group and memory is walked in order.
-  const std::size_t most_threads =
-      is_gpu(device) ? device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * std::size_t{2048} * JitBackend::waves
-                     : std::size_t{1} << 30;
   return {opencl_dialect,
           device.getInfo<CL_DEVICE_NAME>() + '\n' + device.getInfo<CL_DEVICE_VERSION>() + '\n' +
               device.getInfo<CL_DRIVER_VERSION>() + '\n' + build_options(device),
-          most_threads};
+          block_threads_of(device), device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * std::size_t{2048},
+          device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()};
 }
 
 class OpenclBackend final : public JitBackend {
@@ -156,25 +152,25 @@ class OpenclBackend final : public JitBackend {
     clReleaseMemObject(memory_of(handle));
   }
 
-  void upload(Address target, const void* source, std::size_t bytes) override {
+  void do_upload(Address target, const void* source, std::size_t bytes) override {
     check(clEnqueueWriteBuffer(queue_(), memory_of(target.handle), CL_TRUE, target.offset, bytes, source, 0,
                                nullptr, nullptr),
           "copying to the device");
   }
 
-  void download(void* target, Address source, std::size_t bytes) override {
+  void do_download(void* target, Address source, std::size_t bytes) override {
     check(clEnqueueReadBuffer(queue_(), memory_of(source.handle), CL_TRUE, source.offset, bytes, target, 0,
                               nullptr, nullptr),
           "copying to the host");
   }
 
-  void copy(Address target, Address source, std::size_t bytes) override {
+  void do_copy(Address target, Address source, std::size_t bytes) override {
     queue_.submitted(clEnqueueCopyBuffer(queue_(), memory_of(source.handle), memory_of(target.handle),
                                          source.offset, target.offset, bytes, 0, nullptr, nullptr),
                      "copying on the device");
   }
 
-  void clear(Handle target, std::size_t bytes) override {
+  void do_clear(Handle target, std::size_t bytes) override {
     // Drivers fill one pattern at a time, so take the longest of up to 4 bytes that divides the size.
     const cl_uint zero = 0;
     const std::size_t pattern = std::size_t{1} << std::countr_zero(bytes | sizeof(zero));

@@ -1,0 +1,210 @@
+#pragma once
+
+#include <utility>
+
+#include "tatu/detail/graph.hpp"
+
+namespace tatu {
+
+template <class T>
+class Mat;
+template <class T>
+class Col;
+template <class T>
+class Row;
+template <class T>
+class Cube;
+
+namespace detail {
+
+/// What a type says about its shape, which some of Armadillo's overloads go by. A `vector` is a column or a
+/// row, as decided at run time.
+enum class Form : std::uint8_t { matrix, column, row, vector, cube };
+
+template <class T, Form form>
+class Expr;
+
+// Matrices, views and expressions are operands. These fail quietly for any other type.
+template <class A>
+using ElemOf = typename std::remove_reference_t<A>::tatu_element;
+template <class A, class = ElemOf<A>>
+inline constexpr Form form_of = std::remove_reference_t<A>::tatu_form;
+template <class A, class Result = void>
+using IfMatrix = std::enable_if_t<form_of<A> != Form::cube, Result>;
+template <class A, class Result = void>
+using IfCube = std::enable_if_t<form_of<A> == Form::cube, Result>;
+template <class A, class T, class Result = void>
+using IfHolds = std::enable_if_t<std::is_same_v<ElemOf<A>, T>, Result>;
+template <class A, class Result = void>
+using IfIndices = std::enable_if_t<std::is_same_v<ElemOf<A>, uword> && form_of<A> != Form::cube, Result>;
+
+constexpr bool is_vector(Form form) { return form != Form::matrix && form != Form::cube; }
+constexpr Form transposed(Form form) {
+  return form == Form::column ? Form::row : (form == Form::row ? Form::column : form);
+}
+/// Of an element-wise result, which has the shape of both.
+constexpr Form combined(Form a, Form b) {
+  return a == Form::matrix || (a == Form::vector && b != Form::matrix) ? b : a;
+}
+
+/// An expression like `A`, of another element type if one is given.
+template <class A, class T = ElemOf<A>>
+using Like = Expr<T, form_of<A>>;
+template <class A, class B, class T = Promoted<ElemOf<A>, ElemOf<B>>>
+using LikeBoth = std::enable_if_t<(form_of<A> == Form::cube) == (form_of<B> == Form::cube),
+                                  Expr<T, combined(form_of<A>, form_of<B>)>>;
+
+template <class T, Form form>
+using Stored = std::conditional_t<
+    form == Form::column, Col<T>,
+    std::conditional_t<form == Form::row, Row<T>, std::conditional_t<form == Form::cube, Cube<T>, Mat<T>>>>;
+
+template <Form form>
+using SizeOf = std::conditional_t<form == Form::cube, SizeCube, SizeMat>;
+
+/// A temporary gives up its node, which saves counting references.
+template <class A>
+Expression node(A&& operand) {
+  return std::forward<A>(operand).expression();
+}
+
+template <class T>
+Expression scalar(const T& value) {
+  return graph::scalar(element_type_of<T>(), to_scalar(value));
+}
+
+template <class T>
+T value_of(const Expression& one_element) {
+  T value;
+  graph::read_scalar(one_element, &value);
+  return value;
+}
+
+std::ostream& standard_output();
+
+/// The members that depend on whether `Self` is a column or a row.
+template <class Self, class T, Form form>
+class Oriented {
+ public:
+  using tatu_element = T;
+  static constexpr Form tatu_form = form;
+  static constexpr bool is_col = form == Form::column;
+  static constexpr bool is_row = form == Form::row;
+
+  /// These conjugate complex elements, and `st` does not.
+  [[nodiscard]] Expr<T, transposed(form)> t() const { return transpose(true); }
+  [[nodiscard]] Expr<T, transposed(form)> ht() const { return transpose(true); }
+  [[nodiscard]] Expr<T, transposed(form)> st() const { return transpose(false); }
+  [[nodiscard]] Stored<T, form> eval() const { return static_cast<const Self&>(*this); }
+
+ private:
+  [[nodiscard]] Expr<T, transposed(form)> transpose(bool conjugate) const {
+    static_assert(form != Form::cube, "a cube has no transpose");
+    return Expr<T, transposed(form)>(
+        graph::transpose(static_cast<const Self&>(*this).expression(), conjugate));
+  }
+};
+
+/// The members of every operand. `Self` has `expression()` and `shape()`.
+template <class Self, class T, Form form>
+class Readable : public Oriented<Self, T, form> {
+  using Statistic = graph::Statistic;
+  using Property = graph::Property;
+
+ public:
+  using elem_type = T;
+  using pod_type = Pod<T>;
+
+  [[nodiscard]] Expr<T, Form::column> as_col() const {
+    return Expr<T, Form::column>(graph::vectorise(root(), 0));
+  }
+  [[nodiscard]] Expr<T, Form::row> as_row() const { return Expr<T, Form::row>(graph::vectorise(root(), 1)); }
+
+  [[nodiscard]] T min() const { return whole<T>(Statistic::min); }
+  [[nodiscard]] T max() const { return whole<T>(Statistic::max); }
+  [[nodiscard]] uword index_min() const { return whole<uword>(Statistic::index_min); }
+  [[nodiscard]] uword index_max() const { return whole<uword>(Statistic::index_max); }
+
+  [[nodiscard]] bool is_empty() const { return extent().count() == 0; }
+  [[nodiscard]] bool is_vec() const { return is_colvec() || is_rowvec(); }
+  [[nodiscard]] bool is_colvec() const { return extent().cols == 1; }
+  [[nodiscard]] bool is_rowvec() const { return extent().rows == 1; }
+  [[nodiscard]] bool is_square() const { return extent().rows == extent().cols; }
+  [[nodiscard]] bool is_finite() const { return graph::holds(Property::finite, root()); }
+  [[nodiscard]] bool has_nonfinite() const { return !is_finite(); }
+  [[nodiscard]] bool has_nan() const { return !graph::holds(Property::no_nan, root()); }
+  [[nodiscard]] bool has_inf() const { return !graph::holds(Property::no_inf, root()); }
+  [[nodiscard]] bool is_trimatu() const { return graph::holds(Property::trimatu, root()); }
+  [[nodiscard]] bool is_trimatl() const { return graph::holds(Property::trimatl, root()); }
+  [[nodiscard]] bool is_diagmat() const { return graph::holds(Property::diagmat, root()); }
+  [[nodiscard]] bool is_zero(pod_type tolerance = 0) const {
+    return graph::is_zero(root(), to_scalar(tolerance));
+  }
+  [[nodiscard]] bool is_symmetric(double tolerance = 0) const {
+    return graph::is_symmetric(root(), false, tolerance);
+  }
+  [[nodiscard]] bool is_hermitian(double tolerance = 0) const {
+    return graph::is_symmetric(root(), true, tolerance);
+  }
+
+  void print(std::string_view header = {}) const { print(standard_output(), header); }
+  void print(std::ostream& out, std::string_view header = {}) const {
+    graph::print(out, root(), header, false, form == Form::cube);
+  }
+  /// Prints in the stream's own width and precision.
+  void raw_print(std::string_view header = {}) const { raw_print(standard_output(), header); }
+  void raw_print(std::ostream& out, std::string_view header = {}) const {
+    graph::print(out, root(), header, true, form == Form::cube);
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const Readable& operand) {
+    operand.print(out);
+    return out;
+  }
+
+ private:
+  [[nodiscard]] Expression root() const { return static_cast<const Self&>(*this).expression(); }
+  [[nodiscard]] const Shape& extent() const { return static_cast<const Self&>(*this).shape(); }
+  template <class Result>
+  [[nodiscard]] Result whole(Statistic statistic) const {
+    return value_of<Result>(graph::reduce(statistic, root(), graph::whole, 3));
+  }
+};
+
+}  // namespace detail
+
+/// The base of all operands, so that argument-dependent lookup finds the functions in this namespace.
+struct operand_base {};
+
+namespace detail {
+
+/// The result of an operator or a function: a recipe that runs when it is assigned. It keeps its operands
+/// alive, and reads their values when it runs.
+template <class T, Form form>
+class Expr : public operand_base, public Readable<Expr<T, form>, T, form> {
+ public:
+  explicit Expr(Expression&& root) : root_(std::move(root)) {}
+
+  [[nodiscard]] Expression expression() const& { return root_; }
+  [[nodiscard]] Expression expression() && { return std::move(root_); }
+  [[nodiscard]] const Shape& shape() const { return root_.shape(); }
+
+ private:
+  Expression root_;
+};
+
+}  // namespace detail
+
+// Each operand template has its own overload, since only that beats `std::size`.
+#define TATU_SIZE_OF(Size, ...) \
+  Size size(const __VA_ARGS__& operand) { return Size(operand.shape()); }
+
+template <class T, detail::Form form>
+TATU_SIZE_OF(detail::SizeOf<form>, detail::Expr<T, form>)
+
+template <class A, class = detail::ElemOf<A>>
+uword size(const A& operand, uword dim) {
+  return detail::SizeOf<detail::form_of<A>>(operand.shape())(dim);
+}
+
+}  // namespace tatu

@@ -1,0 +1,215 @@
+#pragma once
+
+#include <deque>
+#include <initializer_list>
+#include <ostream>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+#include "tatu/detail/operand.hpp"
+
+namespace tatu {
+
+template <class Object>
+class subview_field;
+
+/// Any objects, such as matrices of different sizes, in up to three dimensions. They are kept on the host.
+template <class Object>
+class field {
+  using Shape = detail::Shape;
+  using Objects = std::deque<Object>;  // Unlike a vector, it holds real bools.
+
+ public:
+  using object_type = Object;
+  using iterator = typename Objects::iterator;
+  using const_iterator = typename Objects::const_iterator;
+
+  const uword& n_rows = shape_.rows;
+  const uword& n_cols = shape_.cols;
+  const uword& n_slices = shape_.slices;
+  const uword& n_elem = count_;
+
+  field() = default;
+  explicit field(uword rows, uword cols = 1, uword slices = 1) { set_size(rows, cols, slices); }
+  explicit field(const Shape& size) { set_size(size); }
+  field(std::initializer_list<Object> column) { adopt({column.size(), 1}, column); }
+  field(const field& other) { *this = other; }
+  field(field&& other) noexcept { *this = std::move(other); }
+  ~field() = default;
+
+  field& operator=(const field& other) {
+    if (this != &other) adopt(other.shape_, other.objects_);
+    return *this;
+  }
+  field& operator=(field&& other) noexcept {
+    std::swap(shape_, other.shape_);
+    std::swap(count_, other.count_);
+    objects_.swap(other.objects_);
+    return *this;
+  }
+
+  /// Keeps the objects if their number stays the same.
+  field& set_size(const Shape& size) {
+    uword count = 0;
+    if (__builtin_mul_overflow(size.rows, size.cols, &count) ||
+        __builtin_mul_overflow(count, size.slices, &count)) {
+      throw std::length_error("field::init(): requested size is too large");
+    }
+    adopt(size, count == count_ ? std::move(objects_) : Objects(count));
+    return *this;
+  }
+  field& set_size(uword rows, uword cols = 1, uword slices = 1) { return set_size({rows, cols, slices}); }
+  template <class Other>
+  field& copy_size(const field<Other>& other) {
+    return set_size(other.shape());
+  }
+  void reset() { adopt({0, 0, 0}, {}); }
+  void reset_objects() { fill(Object()); }
+  field& fill(const Object& value) {
+    return for_each([&](Object& object) { object = value; });
+  }
+
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] uword size() const { return count_; }
+  [[nodiscard]] bool is_empty() const { return count_ == 0; }
+  [[nodiscard]] bool empty() const { return is_empty(); }
+  [[nodiscard]] bool in_range(uword index) const { return index < count_; }
+  [[nodiscard]] bool in_range(uword row, uword col, uword slice = 0) const {
+    return row < n_rows && col < n_cols && slice < n_slices;
+  }
+
+#define TATU_FIELD_ACCESS(qualifier, Part)                                                                  \
+  qualifier Object& operator[](uword index) qualifier { return objects_[index]; }                           \
+  qualifier Object& operator()(uword index) qualifier { return objects_[checked(in_range(index), index)]; } \
+  qualifier Object& operator()(uword row, uword col, uword slice = 0) qualifier {                           \
+    return objects_[checked(in_range(row, col, slice), row + (col + slice * n_cols) * n_rows)];             \
+  }                                                                                                         \
+  [[nodiscard]] qualifier Object& at(uword index) qualifier { return (*this)(index); }                      \
+  [[nodiscard]] qualifier Object& at(uword row, uword col, uword slice = 0) qualifier {                     \
+    return (*this)(row, col, slice);                                                                        \
+  }                                                                                                         \
+  [[nodiscard]] qualifier Object& front() qualifier { return (*this)(0); }                                  \
+  [[nodiscard]] qualifier Object& back() qualifier { return (*this)(count_ - 1); }                          \
+  [[nodiscard]] auto begin() qualifier { return objects_.begin(); }                                         \
+  [[nodiscard]] auto end() qualifier { return objects_.end(); }                                             \
+  template <class Visit>                                                                                    \
+  qualifier field& for_each(Visit visit) qualifier {                                                        \
+    for (qualifier Object & object : objects_) visit(object);                                               \
+    return *this;                                                                                           \
+  }                                                                                                         \
+  [[nodiscard]] Part subfield(const span& i, const span& j, const span& k = {}) qualifier {                 \
+    return subview_field<qualifier Object>(*this, {i, j, k});                                               \
+  }                                                                                                         \
+  Part operator()(const span& i, const span& j, const span& k = {}) qualifier { return subfield(i, j, k); } \
+  [[nodiscard]] Part subfield(uword i, uword j, uword last_i, uword last_j) qualifier {                     \
+    return subfield(span(i, last_i), span(j, last_j));                                                      \
+  }                                                                                                         \
+  [[nodiscard]] Part subfield(uword i, uword j, uword k, uword last_i, uword last_j, uword last_k)          \
+      qualifier {                                                                                           \
+    return subfield(span(i, last_i), span(j, last_j), span(k, last_k));                                     \
+  }                                                                                                         \
+  [[nodiscard]] Part rows(uword first, uword last) qualifier { return subfield(span(first, last), {}); }    \
+  [[nodiscard]] Part cols(uword first, uword last) qualifier { return subfield({}, span(first, last)); }    \
+  [[nodiscard]] Part slices(uword first, uword last) qualifier {                                            \
+    return subfield({}, {}, span(first, last));                                                             \
+  }                                                                                                         \
+  [[nodiscard]] Part row(uword i) qualifier { return rows(i, i); }                                          \
+  [[nodiscard]] Part col(uword j) qualifier { return cols(j, j); }                                          \
+  [[nodiscard]] Part slice(uword k) qualifier { return slices(k, k); }
+  TATU_FIELD_ACCESS(, subview_field<Object>)
+  TATU_FIELD_ACCESS(const, subview_field<const Object>)
+#undef TATU_FIELD_ACCESS
+
+  void print(std::string_view header = {}) const { print(detail::standard_output(), header); }
+  void print(std::ostream& out, std::string_view header = {}) const {
+    if (!header.empty()) out << header << '\n';
+    if (empty()) out << "[field size: " << SizeCube(shape_) << "]\n";
+    for (uword index = 0; index < count_; ++index) {
+      const uword column = index / n_rows;
+      const bool is_first = index % n_rows == 0;
+      const bool is_last = (index + 1) % n_rows == 0;
+      if (n_slices > 1 && is_first && column % n_cols == 0)
+        out << "[field slice: " << column / n_cols << "]\n";
+      if (is_first) out << "[field column: " << column % n_cols << "]\n";
+      out << objects_[index] << (is_last ? "\n\n" : "\n");
+      if (n_slices > 1 && is_last && (column + 1) % n_cols == 0) out << '\n';
+    }
+    out.flush();
+  }
+  friend std::ostream& operator<<(std::ostream& out, const field& objects) {
+    objects.print(out);
+    return out;
+  }
+
+ private:
+  static uword checked(bool is_inside, uword index) {
+    if (!is_inside) detail::out_of_bounds("field::operator()");
+    return index;
+  }
+  void adopt(const Shape& size, Objects objects) {
+    objects_ = std::move(objects);
+    shape_ = size;
+    count_ = objects_.size();
+  }
+
+  Shape shape_{0, 0, 0};
+  uword count_ = 0;
+  Objects objects_;
+};
+
+/// A box of a field, which must outlive it. `Object` is const for a const field.
+template <class Object>
+class subview_field {
+  using Plain = field<std::remove_const_t<Object>>;
+  using Parent = std::conditional_t<std::is_const_v<Object>, const Plain, Plain>;
+
+ public:
+  subview_field(Parent& parent, std::initializer_list<span> spans) : parent_(parent), shape_(parent.shape()) {
+    for (uword axis = 0; axis < 3; ++axis) {
+      const span& along = spans.begin()[axis];
+      if (along.whole) continue;
+      if (along.a > along.b || along.b >= shape_[axis]) detail::out_of_bounds("field::subfield()");
+      origin_[axis] = along.a;
+      shape_[axis] = along.b - along.a + 1;
+    }
+  }
+  subview_field(const subview_field&) = default;
+  ~subview_field() = default;
+
+  operator Plain() const {
+    Plain copy(shape_);
+    for (uword index = 0; index < copy.n_elem; ++index) copy[index] = (*this)(index);
+    return copy;
+  }
+  /// By value, since the source may overlap.
+  subview_field& operator=(Plain source) {
+    if (source.shape() != shape_) throw std::logic_error("copy into subfield: incompatible field dimensions");
+    for (uword index = 0; index < source.n_elem; ++index) (*this)(index) = std::move(source[index]);
+    return *this;
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it goes through a copy.
+  subview_field& operator=(const subview_field& source) { return *this = Plain(source); }
+  void fill(const Object& value) { *this = Plain(shape_).fill(value); }
+
+  Object& operator()(uword row, uword col, uword slice = 0) const {
+    if (row >= shape_.rows || col >= shape_.cols || slice >= shape_.slices)
+      detail::out_of_bounds("subview_field::operator()");
+    return parent_(origin_.rows + row, origin_.cols + col, origin_.slices + slice);
+  }
+  Object& operator()(uword index) const {
+    if (index >= shape_.count()) detail::out_of_bounds("subview_field::operator()");
+    return (*this)(index % shape_.rows, index / shape_.rows % shape_.cols, index / shape_.rows / shape_.cols);
+  }
+  void print(std::string_view header = {}) const { Plain(*this).print(header); }
+
+ private:
+  Parent& parent_;
+  detail::Shape origin_{0, 0, 0};
+  detail::Shape shape_;
+};
+
+template <class Object>
+TATU_SIZE_OF(SizeCube, field<Object>)
+
+}  // namespace tatu

@@ -1,0 +1,106 @@
+#include "backend/jit/variant.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/element_type.hpp"
+
+namespace tatu::detail {
+namespace {
+
+constexpr std::size_t widest_access = 16;
+constexpr std::size_t warp = 32;
+
+bool has_short_indices(const Program& program) {
+  constexpr std::uint64_t limit = std::uint64_t{1} << 31;
+  return program.count() < limit / 2 &&
+         std::ranges::none_of(program.code, [&](const Instruction& instruction) {
+           if (!has_access(instruction.op)) return false;
+           const Access& access = program.accesses[instruction.access];
+           return access.reach >= limit ||
+                  (is_draw(instruction.op) &&
+                   program.draws[instruction.argument].position % (2 * limit) + access.reach > 2 * limit);
+         });
+}
+
+bool can_pack(const Instruction& instruction) {
+  return instruction.op == Op::load || instruction.op == Op::store ||
+         (is_draw(instruction.op) && instruction.op != Op::philox_at);
+}
+
+// As many transposed loads as shared memory has room for.
+bool choose_tile(const Program& program, std::size_t block_threads, Variant& variant) {
+  if (program.code.back().op != Op::store || program.extent[0] < warp || program.extent[1] == 1) return false;
+  std::size_t bytes = 0;
+  for (const Instruction& instruction : program.code) {
+    if (instruction.op != Op::load || !program.is_transposed(program.accesses[instruction.access])) continue;
+    if (bytes + size_of(instruction.type) > widest_access) break;
+    bytes += size_of(instruction.type);
+    variant.routes[instruction.access] = Route::staged;
+  }
+  if (bytes == 0) return false;
+  const std::size_t per_thread = std::min<std::size_t>(16, std::bit_floor(64 / bytes));
+  variant.loop = Loop::tile;
+  variant.group =
+      static_cast<std::uint8_t>(std::min<std::size_t>(per_thread, program.code.size() < 32 ? 8 : 2));
+  variant.tile_shift = static_cast<std::uint8_t>(std::countr_zero(per_thread * block_threads));
+  return true;
+}
+
+// Enough for the widest access, and for whole blocks of random words.
+std::size_t packed_group(const Program& program, Loop loop) {
+  const Instruction& last = program.code.back();
+  if (loop == Loop::xorwow) return block_bytes / size_of(program.code[0].type);
+  std::size_t group = last.op == Op::reduce ? 1 : widest_access / size_of(last.type);
+  for (const Instruction& instruction : program.code) {
+    const bool counts = is_draw(instruction.op) || (instruction.op == Op::load && last.op == Op::reduce);
+    if (counts && program.is_linear(program.accesses[instruction.access]))
+      group = std::max(group, widest_access / size_of(instruction.type));
+  }
+  return loop == Loop::slot ? std::min<std::size_t>(group, 4) : group;
+}
+
+// Returns whether any access is packed. If one that is in order is not aligned, none is.
+bool choose_packing(const Program& program, std::size_t group, Variant& variant) {
+  const Instruction& last = program.code.back();
+  if (last.op == Op::scatter || (last.op == Op::store && !program.is_linear(program.accesses[last.access])))
+    return false;
+  if (variant.loop == Loop::slot && program.reduction.outputs * program.reduction.parts % group != 0)
+    return false;
+  auto routes = variant.routes;
+  bool is_any_packed = false;
+  for (const Instruction& instruction : program.code) {
+    if (!can_pack(instruction) || !program.is_linear(program.accesses[instruction.access])) continue;
+    if (static_cast<std::size_t>(program.accesses[instruction.access].offset) % group != 0) return false;
+    routes[instruction.access] = Route::packed;
+    is_any_packed = true;
+  }
+  variant.routes = routes;
+  return is_any_packed;
+}
+
+}  // namespace
+
+Variant choose_variant(const Program& program, std::size_t block_threads) {
+  Variant variant{.rank = static_cast<std::uint8_t>(program.rank()), .is_short = has_short_indices(program)};
+  if (choose_tile(program, block_threads, variant)) return variant;
+  if (program.code[0].op == Op::xorwow) variant.loop = Loop::xorwow;
+  if (program.code.back().op == Op::reduce)
+    variant.loop = program.reduction.in_segments ? Loop::segment : Loop::slot;
+
+  // A long program has enough work in flight as it is, and copies of it would only slow its compilation.
+  const bool is_light = program.code.size() < 24 && program.draws.empty();
+  const std::size_t group = packed_group(program, variant.loop);
+  if (choose_packing(program, group, variant)) {
+    variant.group = static_cast<std::uint8_t>(group);
+  } else {
+    variant.group = is_light ? 4 : 1;
+    variant.step = variant.loop == Loop::segment ? 1 : warp;
+  }
+  if (is_light)
+    variant.batch = static_cast<std::uint8_t>(
+        std::max(1, (program.accesses.size() <= 2 ? 16 : 8) / std::max<int>(variant.group, 4)));
+  return variant;
+}
+
+}  // namespace tatu::detail

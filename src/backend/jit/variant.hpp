@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "backend/program.hpp"
+
+namespace tatu::detail {
+
+/// How a kernel covers its domain. Each has a file in src/kernels.
+enum class Loop : std::uint8_t { map, tile, segment, slot, xorwow };
+
+/// How a kernel reaches the elements of an access.
+enum class Route : std::uint8_t {
+  single,  ///< One at a time, at any strides.
+  packed,  ///< A group at a time: they are in order, and aligned.
+  staged,  ///< Through a tile in shared memory.
+};
+
+/// All that a kernel's text depends on besides the program's code. Each field has few values, so a
+/// statement has few kernels, whatever its sizes.
+struct Variant {
+  Loop loop = Loop::map;
+  std::uint8_t rank = 1;
+  /// 32 bits hold every index, and the part of every stream position that varies. That is a tenth faster.
+  bool is_short = true;
+  std::uint8_t group = 1;       ///< The points that a thread computes at a time,
+  std::uint8_t step = 1;        ///< and how far apart they lie.
+  std::uint8_t batch = 1;       ///< The groups that a reduction loads before it adds any.
+  std::uint8_t tile_shift = 0;  ///< The logarithm of the points in a tile.
+  std::array<Route, Program::most_accesses> routes{};
+};
+
+Variant choose_variant(const Program& program, std::size_t block_threads);
+
+/// A tile has at least this many columns, as a power of two.
+inline constexpr std::size_t narrowest_tile_shift = 2;
+
+}  // namespace tatu::detail

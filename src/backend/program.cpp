@@ -1,0 +1,39 @@
+#include "backend/program.hpp"
+
+#include "core/element_type.hpp"
+#include "kernels/arithmetic.h"
+
+namespace tatu::detail {
+
+const Primitive& primitive_of(Function function) {
+#define TATU_ARITHMETIC_ROW(name, operands, types, expression) {#name, #expression},
+#define TATU_ROW_OF_ONE(name, accuracy) {#name, #name "(a)"},
+#define TATU_ROW_OF_TWO(name, accuracy) {#name, #name "(a, b)"},
+  static constexpr Primitive table[] = {TATU_ARITHMETIC(TATU_ARITHMETIC_ROW) TATU_MATH_FUNCTIONS(
+      TATU_ROW_OF_ONE) TATU_MATH_FUNCTIONS_OF_TWO(TATU_ROW_OF_TWO)};
+  static_assert(std::size(table) == static_cast<std::size_t>(Function::greater));
+  return table[static_cast<std::size_t>(function)];
+}
+
+std::string Program::name() const {
+  constexpr std::array distributions = {"words", "uniform", "rescale", "normal", "modulo"};
+  constexpr std::array reducers = {"sum", "mean", "norm", "product", "min", "max"};
+  std::string text;
+  const auto mention = [&](std::string_view word) {
+    const std::string part = std::string(word) + '_';
+    if (text.size() < 48 && text.find(part) == std::string::npos) text += part;
+  };
+  for (const Instruction& instruction : code) {
+    const Op op = instruction.op;
+    if (is_draw(op) && op != Op::sample) mention(op == Op::xorwow ? "xorwow" : "philox");
+    if (is_draw(op)) mention(distributions[instruction.variant]);
+    if (op == Op::apply) mention(primitive_of(static_cast<Function>(instruction.variant)).name);
+    if (op == Op::truncate || op == Op::cast) mention("convert");
+    if (op == Op::gather) mention("gather");
+  }
+  const Instruction& last = code.back();
+  text += last.op == Op::reduce ? reducers[last.variant] : (last.op == Op::store ? "store" : "scatter");
+  return text + '_' + std::string(name_of(last.type));
+}
+
+}  // namespace tatu::detail

@@ -1,0 +1,154 @@
+#include "backends/cpu/loops.hpp"
+
+#include <algorithm>
+
+#include "backends/cpu/interpreter.hpp"
+#include "backends/cpu/parallel.hpp"
+#include "core/element_type.hpp"
+
+namespace tatu::detail::cpu {
+namespace {
+
+constexpr std::uint64_t points_per_thread = 16384;              // Waking a thread costs about as much.
+constexpr std::size_t streaming_bytes = std::size_t{16} << 20;  // More would only empty the caches.
+constexpr std::size_t most_planes = 9;
+
+std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+
+// The units of work that are worth a thread.
+std::uint64_t worth_a_thread(std::uint64_t points_each) { return divide_up(points_per_thread, points_each); }
+
+// A transposed operand is read a cache line per row, so neighbouring columns take their turn while those
+// lines are at hand.
+void run_tiled(const Program& program, const Steps& steps) {
+  constexpr std::uint64_t tile_rows = 256;
+  constexpr std::uint64_t tile_cols = 64;
+  const std::uint64_t rows = program.extent[0];
+  const std::uint64_t cols = program.count() / rows;
+  const std::uint64_t tiles_down = divide_up(rows, tile_rows);
+  const std::uint64_t tile_points = std::min(rows, tile_rows) * std::min(cols, tile_cols);
+  in_parallel(tiles_down * divide_up(cols, tile_cols), worth_a_thread(tile_points), 1,
+              [&](std::uint64_t first, std::uint64_t end) {
+                Interpreter interpreter(program, steps);
+                for (std::uint64_t tile = first; tile < end; ++tile) {
+                  const std::uint64_t row = tile % tiles_down * tile_rows;
+                  const std::uint64_t first_col = tile / tiles_down * tile_cols;
+                  for (std::uint64_t col = first_col; col < std::min(cols, first_col + tile_cols); ++col) {
+                    interpreter.store(row + col * rows, std::min(tile_rows, rows - row), false);
+                  }
+                }
+              });
+}
+
+/// One thread's share of a reduction.
+class Reducing {
+ public:
+  Reducing(const Program& program, const Steps& steps, std::size_t slots)
+      : interpreter_(program, steps),
+        shape_(program.reduction),
+        last_(program.code.back()),
+        steps_(steps.reducers[last_.variant][static_cast<std::size_t>(last_.type)]),
+        results_(static_cast<std::byte*>(program.accesses[last_.access].handle)) {
+    const std::size_t plane_bytes = (slots * size_of(last_.type) / widest_vector + 3) * widest_vector;
+    totals_ = {scratch_.take(most_planes * plane_bytes), plane_bytes, program.scalars[last_.argument],
+               program.scalars[last_.argument + 1U]};
+  }
+
+  void reduce_segment(std::uint64_t task) {
+    const std::uint64_t output = shape_.parts == 1 ? task : task / shape_.parts;
+    const std::uint64_t share = shape_.parts == 1
+                                    ? shape_.length
+                                    : divide_up(shape_.length, shape_.parts * step_elements) * step_elements;
+    const std::uint64_t first = output * shape_.length + (task - output * shape_.parts) * share;
+    steps_.start(totals_, 0);
+    interpreter_.for_each_step(first, std::min(first + share, (output + 1) * shape_.length),
+                               [&](std::uint64_t at, std::size_t count) {
+                                 steps_.along(totals_, interpreter_.evaluate(at, count), count);
+                               });
+    steps_.finish_along(results_ + task * size_of(last_.type), totals_);
+  }
+
+  void reduce_slots(std::uint64_t first, std::size_t slots) {
+    constexpr std::uint64_t folds_per_flush = 8;
+    const std::uint64_t points = shape_.outputs * shape_.length;
+    steps_.start(totals_, slots);
+    std::uint64_t folds = 0;
+    for (std::uint64_t start = first; start < points; start += shape_.outputs * shape_.parts) {
+      interpreter_.for_each_step(
+          start, std::min(points, start + slots), [&](std::uint64_t at, std::size_t count) {
+            steps_.across(totals_, at - start, interpreter_.evaluate(at, count), count);
+          });
+      if (++folds % folds_per_flush == 0) steps_.flush(totals_, slots);
+    }
+    if (folds % folds_per_flush != 0) steps_.flush(totals_, slots);
+    steps_.finish_across(results_ + first * size_of(last_.type), totals_, slots);
+  }
+
+ private:
+  Interpreter interpreter_;
+  const Reduction& shape_;
+  const Instruction& last_;
+  const ReduceSteps& steps_;
+  std::byte* results_;
+  Scratch scratch_;
+  Totals totals_{};
+};
+
+}  // namespace
+
+void run_map(const Program& program, const Steps& steps) {
+  const std::uint64_t points = program.count();
+  const auto is_transposed = [&](const Access& access) {
+    return access.handle != nullptr && program.is_transposed(access);
+  };
+  if (points > points_per_thread && program.extent[0] >= 64 && !program.is_serial &&
+      std::ranges::any_of(program.accesses, is_transposed)) {
+    return run_tiled(program, steps);
+  }
+  const bool streams = points * size_of(program.code.back().type) >= streaming_bytes;
+  in_parallel(points, program.is_serial ? points : points_per_thread, step_elements,
+              [&](std::uint64_t first, std::uint64_t end) {
+                Interpreter interpreter(program, steps);
+                interpreter.for_each_step(first, end, [&](std::uint64_t at, std::size_t count) {
+                  interpreter.store(at, count, streams);
+                });
+                if (streams) steps.fence();
+              });
+}
+
+void divide_reduction(Reduction& reduction) {
+  auto& [outputs, length, in_segments, parts] = reduction;
+  in_segments = in_segments && (length >= 32 || outputs == 1);
+  if (in_segments) {
+    parts = outputs < 256 && length > 2 * points_per_thread
+                ? std::min<std::uint64_t>(length / points_per_thread, 1024)
+                : 1;
+  } else {
+    // Enough slots side by side for whole steps, and in a large sum for all threads.
+    const std::uint64_t slots = std::clamp<std::uint64_t>(outputs * length / 256, step_elements, 32768);
+    parts = std::max<std::uint64_t>(1, std::min(slots / outputs, length / 16));
+    if (parts >= 16) parts -= parts % 16;  // Whole vectors.
+  }
+}
+
+void run_reduction(const Program& program, const Steps& steps) {
+  const Reduction& shape = program.reduction;
+  const std::uint64_t tasks = shape.outputs * shape.parts;
+  const std::uint64_t per_thread = worth_a_thread(divide_up(shape.length, shape.parts));
+  if (shape.in_segments) {
+    return in_parallel(tasks, per_thread, 1, [&](std::uint64_t first, std::uint64_t end) {
+      Reducing reducing(program, steps, 0);
+      for (std::uint64_t task = first; task < end; ++task) reducing.reduce_segment(task);
+    });
+  }
+  // Short reductions keep their slots in the first-level cache, and long ones read long runs.
+  const std::uint64_t most_slots = shape.length <= 16 ? step_elements : 8 * step_elements;
+  in_parallel(tasks, std::max<std::uint64_t>(per_thread, 128), 64,
+              [&](std::uint64_t first, std::uint64_t end) {
+                Reducing reducing(program, steps, std::min(most_slots, end - first));
+                for (; first < end; first += most_slots)
+                  reducing.reduce_slots(first, std::min(most_slots, end - first));
+              });
+}
+
+}  // namespace tatu::detail::cpu

@@ -1,0 +1,36 @@
+#include "backends/cpu/parallel.hpp"
+
+#include <omp.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <exception>
+
+namespace tatu::detail::cpu {
+namespace {
+
+// OpenMP's threads do not survive a fork, and a child that called on them would wait for ever.
+bool is_forked = false;
+[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+
+}  // namespace
+
+void on_threads(std::uint64_t count, std::uint64_t per_thread, std::uint64_t unit,
+                const std::function<void(std::uint64_t, std::uint64_t)>& work) {
+  const auto threads = std::min(count / per_thread, static_cast<std::uint64_t>(omp_get_max_threads()));
+  if (threads == 1 || is_forked) return work(0, count);
+  const std::uint64_t share = ((count + unit - 1) / unit + threads - 1) / threads * unit;
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(static)
+  for (std::uint64_t first = 0; first < count; first += share) {
+    try {
+      work(first, std::min(count, first + share));
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace tatu::detail::cpu

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace tatu::detail::cpu {
+
+void on_threads(std::uint64_t count, std::uint64_t per_thread, std::uint64_t unit,
+                const std::function<void(std::uint64_t, std::uint64_t)>& work);
+
+/// Calls `work(first, end)` on ranges that cover `count`: one for each thread, if that is worth at least
+/// `per_thread`, and cut at multiples of `unit`.
+template <class Work>
+void in_parallel(std::uint64_t count, std::uint64_t per_thread, std::uint64_t unit, const Work& work) {
+  count < 2 * per_thread ? work(0, count) : on_threads(count, per_thread, unit, std::cref(work));
+}
+
+}  // namespace tatu::detail::cpu

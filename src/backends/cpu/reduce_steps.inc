@@ -1,0 +1,166 @@
+// The reducers, for every type. Part of steps.cpp.
+
+/// A reducer that is one function, applied again and again.
+template <class Functor, class T>
+struct Repeated {
+  using V = Vector<Working<Functor, T>>;
+  static constexpr int terms = 1;
+
+  // With the value first, min and max skip NaN.
+  TATU_FN static V fold(V folded, V x, int /*term*/) { return Functor::of(x, folded, V{}); }
+  TATU_FN static V merge(V a, V b) { return fold(a, b, 0); }
+  TATU_FN static void accumulate(V& total, V& /*carry*/, V folded) { total = merge(total, folded); }
+  TATU_FN static V finish(const V* totals, V /*divisor*/) { return totals[0]; }
+};
+
+template <int term_count, class T>
+struct Sums {
+  using V = Vector<T>;
+  static constexpr int terms = term_count;
+
+  TATU_FN static V fold(V folded, V x, int term) { return fold_sum(folded, x, terms, term); }
+  TATU_FN static V merge(V a, V b) { return a + b; }
+  TATU_FN static void accumulate(V& total, V& carry, V folded) { accumulate_sum(&total, &carry, folded); }
+  TATU_FN static V finish(const V* totals, V divisor) { return finish_sum(totals, terms, divisor); }
+};
+
+template <class R>
+struct Reducing {
+  using V = typename R::V;
+  using T = LaneOf<V>;
+  static constexpr std::size_t lanes = lanes_of<V>;
+  enum Plane : std::uint8_t { pending, total, carry };
+
+  TATU_FN static V repeated(Bits bits) {
+    T value;
+    __builtin_memcpy(&value, &bits, sizeof(T));
+    return broadcast<V>(value);
+  }
+  TATU_FN static std::byte* plane(const Totals& totals, int term, Plane which) {
+    return totals.planes + static_cast<std::size_t>(3 * term + which) * totals.plane_bytes;
+  }
+  /// The last `count` values, with lanes beyond them that change nothing.
+  TATU_FN static V load_rest(const void* values, std::size_t vector, std::size_t count, V neutral) {
+    for (std::size_t i = 0; i < count; ++i) neutral[i] = load<T>(values, vector * lanes + i);
+    return neutral;
+  }
+  TATU_FN static void accumulate(const Totals& totals, int term, std::size_t vector, V folded) {
+    V sum = load<V>(plane(totals, term, total), vector);
+    V error = load<V>(plane(totals, term, carry), vector);
+    R::accumulate(sum, error, folded);
+    store(plane(totals, term, total), vector, sum);
+    store(plane(totals, term, carry), vector, error);
+  }
+
+  static void start(const Totals& totals, std::size_t count) {
+    const V neutral = repeated(totals.start);
+    for (int term = 0; term < R::terms; ++term) {
+      for (const Plane which : {pending, total, carry}) {
+        std::byte* slots = plane(totals, term, which);
+        for (std::size_t i = 0; i * lanes < count + lanes; ++i) store(slots, i, neutral);
+      }
+    }
+  }
+
+  static void along(const Totals& totals, const void* values, std::size_t count) {
+    constexpr std::size_t chains = 4;
+    constexpr std::size_t batch = 8 * chains;  // Vectors that are folded plainly.
+    const V neutral = repeated(totals.start);
+    const std::size_t whole = count / lanes;
+    for (std::size_t first = 0; first * lanes < count; first += batch) {
+      const std::size_t end = first + batch < whole ? first + batch : whole;
+      TATU_UNROLL
+      for (int term = 0; term < R::terms; ++term) {
+        V folded[chains] = {neutral, neutral, neutral, neutral};
+        std::size_t i = first;
+        for (; i + chains <= end; i += chains) {
+          TATU_UNROLL
+          for (std::size_t k = 0; k < chains; ++k)
+            folded[k] = R::fold(folded[k], load<V>(values, i + k), term);
+        }
+        for (; i < end; ++i) folded[0] = R::fold(folded[0], load<V>(values, i), term);
+        if (end < first + batch && count % lanes != 0) {
+          folded[1] = R::fold(folded[1], load_rest(values, whole, count % lanes, neutral), term);
+        }
+        accumulate(totals, term, 0, R::merge(R::merge(folded[0], folded[1]), R::merge(folded[2], folded[3])));
+      }
+    }
+  }
+
+  static void finish_along(void* result, const Totals& totals) {
+    V merged[R::terms];
+    for (int term = 0; term < R::terms; ++term)
+      merged[term] = merge_lanes<lanes / 2>(load<V>(plane(totals, term, total), 0));
+    store<T>(result, 0, R::finish(merged, repeated(totals.divisor))[0]);
+  }
+
+  template <std::size_t distance>
+  TATU_FN static V merge_lanes(V v) {
+    if constexpr (distance == 0) {
+      return v;
+    } else {
+      constexpr auto partner = [](std::size_t i) { return i ^ distance; };
+      return merge_lanes<distance / 2>(
+          R::merge(v, shuffle<partner>(v, v, std::make_index_sequence<lanes>())));
+    }
+  }
+
+  static void across(const Totals& totals, std::size_t first, const void* values, std::size_t count) {
+    const std::size_t whole = count / lanes;
+    TATU_UNROLL
+    for (int term = 0; term < R::terms; ++term) {
+      std::byte* slots = plane(totals, term, pending) + first * sizeof(T);
+      for (std::size_t i = 0; i < whole; ++i)
+        store(slots, i, R::fold(load<V>(slots, i), load<V>(values, i), term));
+      if (count % lanes == 0) continue;
+      store(slots, whole,
+            R::fold(load<V>(slots, whole), load_rest(values, whole, count % lanes, repeated(totals.start)),
+                    term));
+    }
+  }
+
+  static void flush(const Totals& shared, std::size_t count) {
+    const Totals totals = shared;  // A copy, which the stores cannot alias.
+    const V neutral = repeated(totals.start);
+    for (int term = 0; term < R::terms; ++term) {
+      for (std::size_t i = 0; i * lanes < count; ++i) {
+        accumulate(totals, term, i, load<V>(plane(totals, term, pending), i));
+        store(plane(totals, term, pending), i, neutral);
+      }
+    }
+  }
+
+  static void finish_across(void* results, const Totals& totals, std::size_t count) {
+    for (std::size_t i = 0; i * lanes < count; ++i) {
+      V sums[R::terms];
+      for (int term = 0; term < R::terms; ++term) sums[term] = load<V>(plane(totals, term, total), i);
+      const V finished = R::finish(sums, repeated(totals.divisor));
+      if ((i + 1) * lanes <= count) {
+        store(results, i, finished);
+      } else {
+        __builtin_memcpy(static_cast<T*>(results) + i * lanes, &finished, count % lanes * sizeof(T));
+      }
+    }
+  }
+
+  static constexpr ReduceSteps steps = {start, along, finish_along, across, flush, finish_across};
+};
+
+template <Reducer reducer, class T>
+consteval ReduceSteps reducer_steps() {
+  if constexpr (reducer == Reducer::min) {
+    return Reducing<Repeated<min_functor, T>>::steps;
+  } else if constexpr (reducer == Reducer::max) {
+    return Reducing<Repeated<max_functor, T>>::steps;
+  } else if constexpr (reducer == Reducer::product) {
+    return Reducing<Repeated<multiply_functor, Working<multiply_functor, T>>>::steps;
+  } else if constexpr (std::is_integral_v<T>) {
+    return Reducing<Repeated<add_functor, Working<add_functor, T>>>::steps;  // Integers have only the sum.
+  } else {
+    return Reducing<Sums<static_cast<int>(reducer) + 1, T>>::steps;
+  }
+}
+
+#define TATU_REDUCERS(name) TATU_FOR_TYPES(reducer_steps, Reducer::name)
+constexpr ReduceSteps reducers[][plain_types] = {TATU_REDUCERS(sum) TATU_REDUCERS(mean) TATU_REDUCERS(
+    norm) TATU_REDUCERS(product) TATU_REDUCERS(min) TATU_REDUCERS(max)};

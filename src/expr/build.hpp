@@ -1,0 +1,63 @@
+// The pieces from which the functions of graph.hpp are built.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "expr/node.hpp"
+
+namespace tatu::detail {
+
+/// "2x3", or "2x3x4" if there is not exactly one slice.
+std::string text_of(const Shape& shape);
+[[noreturn]] void throw_incompatible(std::string_view who, const Shape& a, const Shape& b);
+/// Throws `std::logic_error` unless the condition holds.
+void require(bool condition, std::string_view who, std::string_view reason);
+void require_dim(uword dim, uword dims, std::string_view who);
+/// Throws `std::length_error` if the elements' bytes cannot be counted.
+void require_countable(const Shape& shape, ElementType type);
+/// Of sizes, which throw if they overflow.
+uword checked_sum(uword a, uword b);
+uword checked_product(uword a, uword b);
+
+inline bool is_scalar(const Expression& a) {
+  const auto* constant = node_of(a).as<Constant>();
+  return constant != nullptr && constant->is_scalar;
+}
+inline bool is_vector(const Shape& shape) {
+  return shape.slices == 1 && (shape.rows == 1 || shape.cols == 1);
+}
+
+template <class T>
+Expression number(ElementType type, T value) {
+  return graph::scalar(type, scalar_of(type, value));
+}
+inline Expression index_number(uword value) { return graph::scalar(ElementType::u64, {value}); }
+Expression filled(ElementType type, const Shape& shape, Scalar value = {});
+Expression iota(const Shape& shape, std::uint8_t axis);
+
+Expression cast(Expression a, ElementType type);
+Expression window(Expression a, const Shape& shape, const Window& selection);
+/// Repeats each axis of extent 1 to that of `shape`.
+Expression stretched(Expression a, const Shape& shape);
+/// The elements at column-major indices, which must be in range.
+Expression gather(Expression a, Expression indices);
+Expression reduce_axes(Reducer reducer, Expression a, std::uint8_t axes);
+/// The matrix behind a view.
+const Expression& leaf_of(const Expression& view);
+
+// Element-wise, so that formulas read as such.
+inline Expression operator+(Expression a, Expression b) {
+  return graph::map(Function::add, std::move(a), std::move(b));
+}
+inline Expression operator-(Expression a, Expression b) {
+  return graph::map(Function::subtract, std::move(a), std::move(b));
+}
+inline Expression operator*(Expression a, Expression b) {
+  return graph::map(Function::multiply, std::move(a), std::move(b));
+}
+inline Expression operator/(Expression a, Expression b) {
+  return graph::map(Function::divide, std::move(a), std::move(b));
+}
+
+}  // namespace tatu::detail

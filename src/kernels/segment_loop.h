@@ -1,0 +1,55 @@
+// Reduces runs of neighbouring points. A power of two of threads shares each part, and merges as a tree.
+//
+// Groups are aligned to the domain and not to the segment, so they load whole chunks and use whole blocks of
+// random words at any length. A segment is longer than a group.
+
+TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_LOCAL tatu_size* shared, TATU_PARAMETERS) {
+  const tatu_uint shift = (tatu_uint)args.geometry.shift;
+  const tatu_uint lane = (tatu_uint)thread & ((1U << shift) - 1);
+  const tatu_index task = thread >> shift;
+  const bool has_task = task < args.geometry.results;
+  tatu_totals totals;
+  tatu_start(&totals, TATU_START);
+
+  if (has_task) {
+    const tatu_index segment = tatu_divide(task, args.geometry.parts);
+    const tatu_index stride = (tatu_index)args.geometry.parts.divisor << shift;
+    const tatu_index start = segment * (tatu_index)args.geometry.length;
+    const tatu_index end = start + (tatu_index)args.geometry.length;
+    const tatu_index first_whole = (start + TATU_GROUP - 1) / TATU_GROUP;
+    const tatu_index end_whole = end / TATU_GROUP;
+    tatu_point points[TATU_GROUP];
+    tatu_value values[TATU_BATCH * TATU_GROUP];
+
+    tatu_index group = first_whole + (thread - segment * stride);
+    TATU_NO_UNROLL
+    for (; group + (TATU_BATCH - 1) * stride < end_whole; group += TATU_BATCH * stride) {
+      TATU_FOR(b, TATU_BATCH) {
+        tatu_place_group(points, (group + b * stride) * TATU_GROUP, true, args.geometry);
+        tatu_evaluate(points, group + b * stride, true, values + b * TATU_GROUP, TATU_ARGUMENTS);
+      }
+      tatu_take(&totals, values, TATU_BATCH * TATU_GROUP, 1, TATU_START);
+    }
+    // What is left, and then the groups that the segment's end and its start cut.
+    TATU_NO_UNROLL
+    for (; group < end_whole + 2; group += stride) {
+      if (group >= end_whole && (group == end_whole ? end : start) % TATU_GROUP == 0) continue;
+      const tatu_index actual = group > end_whole ? first_whole - 1 : group;
+      const tatu_index first = actual * TATU_GROUP;
+      tatu_place_group(points, first, false, args.geometry);
+      tatu_evaluate(points, actual, points[TATU_GROUP - 1].is_inside, values, TATU_ARGUMENTS);
+      TATU_FOR(i, TATU_GROUP) values[i] = first + i >= start && first + i < end ? values[i] : TATU_START;
+      tatu_take(&totals, values, TATU_GROUP, 1, TATU_START);
+    }
+  }
+
+  TATU_LOCAL tatu_value* mine = (TATU_LOCAL tatu_value*)shared + thread % TATU_BLOCK;
+  for (tatu_uint width = (1U << shift) / 2; width > 0; width /= 2) {
+    if (lane >= width && lane < 2 * width)
+      TATU_FOR(term, TATU_TERMS) mine[term * TATU_BLOCK] = totals.total[term];
+    TATU_BARRIER();
+    if (lane < width) TATU_FOR(term, TATU_TERMS)
+    totals.total[term] = tatu_merge(totals.total[term], mine[term * TATU_BLOCK + width]);
+  }
+  if (has_task && lane == 0) output[task] = tatu_finish(totals.total);
+}

@@ -1,0 +1,212 @@
+// The statements that run a graph: into a buffer, a matrix, a view or the host's memory.
+
+#include <stdexcept>
+
+#include "backend/registry.hpp"
+#include "expr/build.hpp"
+#include "expr/generators.hpp"
+#include "matrix/storage.hpp"
+#include "plan/planner.hpp"
+#include "tatu/detail/operand.hpp"
+
+namespace tatu::detail {
+namespace {
+
+Storage* storage_of(const Expression& view) {
+  const auto* leaf = node_of(leaf_of(view)).as<Leaf>();
+  return leaf != nullptr ? leaf->storage.get() : nullptr;
+}
+
+// A copy of the values, which later changes do not reach.
+Expression computed(const Expression& source, Backend& backend) {
+  if (is_scalar(source)) return source;
+  Planner planner;
+  planner.survey(node_of(source));
+  planner.choose_backend(&backend);
+  return leaf_for(planner.compute(node_of(source)), source.type(), source.shape());
+}
+
+Expression on_host(const Expression& source) {
+  if (is_scalar(source)) return source;
+  Buffer buffer(host_backend(), source.shape().count() * size_of(source.type()));
+  graph::read(source, buffer.handle());
+  return leaf_for(std::move(buffer), source.type(), source.shape());
+}
+
+// Armadillo lets a matrix stand for a flat part of a cube, and any vector for a diagonal or an index list.
+Expression fitted(const Expression& view, Function function, Expression source) {
+  const Shape& shape = view.shape();
+  const Shape given = source.shape();
+  if (is_scalar(source) || given == shape) return source;
+  const Node& node = node_of(view);
+  const auto* window = node.as<Window>();
+  const bool takes_any_vector =
+      node.as<Gather>() ? shape.cols == 1 : window != nullptr && window->axis[1] == 0;
+  const bool is_flat_cube = (shape.slices == 1) != (given.slices == 1) &&
+                            (shape.rows == 1 || shape.cols == 1 || given.rows == 1 || given.cols == 1);
+  const auto flat_shape = [](const Shape& of) {
+    return of.slices == 1 ? of : Shape{of.cols == 1 ? of.rows : of.cols, of.slices};
+  };
+  const bool fits = (is_flat_cube && (flat_shape(shape) == flat_shape(given) ||
+                                      (is_vector(flat_shape(shape)) && is_vector(flat_shape(given))))) ||
+                    (takes_any_vector && is_vector(given));
+  if (fits && given.count() == shape.count()) return graph::reshaped(std::move(source), shape);
+  if (function == Function::assign) throw_incompatible("copy into submatrix", shape, given);
+  return source;  // The function reports it.
+}
+
+void store(const Expression& view, Function function, Expression source, bool is_serial = false) {
+  if (function != Function::assign) {
+    source = graph::map(function, view, std::move(source));
+  } else if (is_scalar(source)) {
+    source = filled(source.type(), view.shape(), node_of(source).as<Constant>()->value);
+  }
+  Planner planner;
+  planner.survey(node_of(view));
+  planner.survey(node_of(source));
+  planner.choose_backend();
+  Storage* const target = storage_of(view);
+  const bool is_whole = target != nullptr && node_of(view).as<Leaf>() != nullptr;
+  if (view.shape().count() != 0 && is_whole && planner.try_overwrite(node_of(source), *target)) return;
+  planner.prepare(node_of(view));
+  planner.prepare(node_of(source));
+  if (view.shape().count() != 0) planner.store(node_of(source), node_of(view), *target, is_serial);
+}
+
+bool all_set(Expression flags) {
+  return value_of<uword>(graph::reduce(graph::Statistic::all, std::move(flags), graph::whole, 3)) != 0;
+}
+
+bool are_distinct(const Expression& indices, uword limit, Backend& backend) {
+  const uword count = indices.shape().count();
+  const Expression column = graph::vectorise(indices, 0);
+  if (count == 1 || all_set(graph::map(Function::less, graph::head(column, 0, count - 1, ""),
+                                       graph::tail(column, 0, count - 1, "")))) {
+    return true;
+  }
+  // Each index writes its own place into a table. Of two that are equal, only one can find itself there.
+  const Expression places = iota(column.shape(), Iota::index);
+  const Expression table =
+      gather(leaf_for(Buffer(backend, limit * sizeof(uword)), ElementType::u64, {limit, 1}), column);
+  store(table, Function::assign, places);
+  return all_set(graph::map(Function::equal, table, places));
+}
+
+// With repeated indices the updates must happen in order, which the host does best.
+void update_in_order(const Expression& leaf, const Expression& indices, Function function,
+                     const Expression& source) {
+  Storage& target = *storage_of(leaf);
+  if (target.backend()->is_host()) {
+    return store(gather(leaf, indices), function, computed(source, host_backend()), true);
+  }
+  const Expression copy = on_host(leaf);
+  store(gather(copy, on_host(indices)), function, on_host(source), true);
+  target.write(target.whole(), true, [&] {
+    target.backend()->upload({target.handle()}, storage_of(copy)->handle(), target.whole().run);
+  });
+}
+
+void update_indexed(const Expression& view, Function function, const Expression& source) {
+  if (function != Function::assign) graph::map(function, view, source);  // Checks the shapes.
+  Planner devices;
+  devices.survey(node_of(view));
+  devices.survey(node_of(source));
+  Backend& backend = devices.choose_backend();
+  const Expression& leaf = node_of(view).operands[0];
+  // The indices are fixed first, since they may come from the matrix itself.
+  const Expression indices = computed(node_of(view).operands[1], backend);
+  const bool is_order_moot = function == Function::assign && node_of(source).as<Constant>() != nullptr;
+  if (is_order_moot || indices.shape().count() == 0 || are_distinct(indices, leaf.shape().count(), backend)) {
+    store(gather(leaf, indices), function, source);
+  } else {
+    update_in_order(leaf, indices, function, is_scalar(source) ? source : computed(source, backend));
+  }
+}
+
+}  // namespace
+
+Backend& backend_for(const Expression& source) {
+  Planner planner;
+  planner.survey(node_of(source));
+  return planner.choose_backend();
+}
+
+void evaluate(const Expression& source, Backend& backend, Handle target) {
+  Planner planner;
+  planner.survey(node_of(source));
+  if (&planner.choose_backend(&backend) == &backend) return planner.fill(node_of(source), target);
+  // A waiting generator among the operands has since been computed on another device.
+  const Expression values = on_host(source);
+  backend.upload({target}, storage_of(values)->handle(), storage_of(values)->whole().run);
+}
+
+void overwrite(Storage& target, const Expression& source, Backend* fallback) {
+  const Node& node = node_of(source);
+  Planner planner;
+  planner.survey(node);
+  Backend& backend = planner.choose_backend(fallback);
+  const std::size_t bytes = node.shape.count() * size_of(node.type);
+  if (bytes != 0 && target.fits(backend, bytes) && planner.try_overwrite(node, target)) return;
+  Buffer fresh = planner.compute(node);
+  target.adopt(bytes == 0 ? Buffer() : std::move(fresh));
+}
+
+Expression leaf_for(Buffer buffer, ElementType type, const Shape& shape) {
+  auto storage = std::make_shared<Storage>(std::move(buffer));
+  storage->shape = shape;
+  return make(type, shape, Leaf{std::move(storage)});
+}
+
+Expression uploaded(std::span<const uword> indices, const Expression& beside) {
+  Buffer buffer(backend_for(beside), indices.size_bytes());
+  if (!indices.empty()) buffer.backend()->upload({buffer.handle()}, indices.data(), buffer.bytes());
+  return leaf_for(std::move(buffer), ElementType::u64, {indices.size(), 1});
+}
+
+void graph::read(const Expression& a, void* elements) {
+  const Node& node = node_of(a);
+  const std::size_t bytes = node.shape.count() * size_of(node.type);
+  Planner planner;
+  planner.survey(node);
+  Backend& backend = planner.choose_backend();
+  if (backend.is_host() || bytes == 0) return planner.fill(node, elements);
+  if (node.as<Leaf>()) return storage_of(a)->read_bytes(elements, 0, bytes);
+  backend.download(elements, {planner.compute(node).handle()}, bytes);
+}
+
+void graph::read_scalar(const Expression& a, void* element) {
+  require(a.shape().count() == 1, "as_scalar()", "expression must evaluate to exactly one element");
+  read(a, element);
+}
+
+void graph::update(const Expression& view, Function function, Expression source) {
+  source = fitted(view, function, std::move(source));
+  if (Storage* target = storage_of(view)) {
+    target->prepare_change();
+    target->materialise();
+  }
+  if (node_of(view).as<Gather>()) return update_indexed(view, function, source);
+  store(view, function, std::move(source));
+}
+
+void graph::generate_into(const Expression& view, const Generator& generator) {
+  if (generator.kind == Generator::Kind::none) return;
+  Storage* const target = storage_of(view);
+  Backend& backend =
+      target != nullptr && target->backend() != nullptr ? *target->backend() : current_backend();
+  with_generated(generator, view.type(), view.shape(), backend, [&](const Expression& values) {
+    if (!node_of(view).as<Leaf>()) return update(view, Function::assign, values);
+    require_unchanged(node_of(view));
+    target->prepare_change();
+    overwrite(*target, values, &backend);
+  });
+}
+
+void graph::swap_contents(const Expression& view, const Expression& other_view) {
+  if (view.shape() != other_view.shape()) throw_incompatible("swap()", view.shape(), other_view.shape());
+  Expression saved = computed(view, backend_for(view));
+  update(view, Function::assign, other_view);
+  update(other_view, Function::assign, std::move(saved));
+}
+
+}  // namespace tatu::detail
