@@ -20,7 +20,8 @@ Times random fills. CSV goes to standard output; progress and a summary go to st
   --size N, --size RxC  the matrix (default 5000x5000)
   --trials N            timed runs of each case, after a warm-up (default 5)
   --backend LIST        cuda, opencl, cpu, with :N for a device (default TATU_BACKEND, or all present)
-  --type LIST           float, double, u8, s8, u16, s16, u32, s32, u64, s64 (default float,double,u32,u64)
+  --type LIST           float, double, u8, s8, u16, s16, u32, s32, u64, s64 (default float,double,u32,u64);
+                        u8 and s8 cannot hold the range of randi, [100, 500]
   --engine LIST         philox, xorwow, curand, curand_philox (default TATU_ENGINE, or philox everywhere,
                         curand on CUDA and xorwow on OpenCL)
   --device LABEL        the text of the device column (default from the device's name)

@@ -46,6 +46,7 @@ add_library(tatu SHARED
   matrix/print.cpp
   matrix/storage.cpp
   plan/complex_functions.cpp
+  plan/direct.cpp
   plan/lowering.cpp
   plan/planner.cpp
   plan/real_functions.cpp

@@ -19,10 +19,11 @@ class Cube : public detail::Dense<Cube<T>, T, detail::Form::cube>, public detail
  public:
   template <uword rows, uword cols, uword slices>
   using fixed = detail::Fixed<Cube, rows, cols, slices>;
-  using slice_iterator = T*;
-  using const_slice_iterator = const T*;
+  using slice_iterator = typename Base::iterator;
+  using const_slice_iterator = typename Base::const_iterator;
 
   const uword& n_slices = this->shape().slices;
+  const uword& n_elem_slice = this->slice_count();
 
   Cube() noexcept = default;
   explicit Cube(uword rows, uword cols, uword slices) : Cube(rows, cols, slices, fill::zeros) {}
@@ -102,10 +103,10 @@ class Cube : public detail::Dense<Cube<T>, T, detail::Form::cube>, public detail
   [[nodiscard]] qualifier T* slice_colptr(uword k, uword col) qualifier {                         \
     return this->memptr() + this->index_of(0, col, k);                                            \
   }                                                                                               \
-  [[nodiscard]] qualifier T* begin_slice(uword k) qualifier { return slice(k).begin(); }          \
-  [[nodiscard]] qualifier T* end_slice(uword k) qualifier { return slice(k).end(); }              \
+  [[nodiscard]] auto begin_slice(uword k) qualifier { return slice(k).begin(); }                  \
+  [[nodiscard]] auto end_slice(uword k) qualifier { return slice(k).end(); }                      \
   template <class Visit, class = std::enable_if_t<std::is_invocable_v<Visit, qualifier Mat<T>&>>> \
-  qualifier Cube& each_slice(Visit visit) qualifier {                                             \
+  qualifier Cube& each_slice(Visit visit, bool /*in_parallel*/ = false) qualifier {               \
     for (uword k = 0; k < n_slices; ++k) visit(slice(k));                                         \
     return *this;                                                                                 \
   }
@@ -118,12 +119,20 @@ class Cube : public detail::Dense<Cube<T>, T, detail::Form::cube>, public detail
     return row < this->n_rows && col < this->n_cols && k < n_slices;
   }
 
+  [[nodiscard]] bool in_range(uword row, uword col, uword k, SizeCube size) const {
+    return in_range(row, col, k) && size.n_rows <= this->n_rows - row && size.n_cols <= this->n_cols - col &&
+           size.n_slices <= n_slices - k;
+  }
+  [[nodiscard]] bool in_range(const span& i, const span& j, const span& k) const {
+    return i.fits(this->n_rows) && j.fits(this->n_cols) && k.fits(n_slices);
+  }
+
  private:
   Mat<T>& slice_at(uword index) const {
     if (index >= n_slices) detail::out_of_bounds("Cube::slice()");
     const std::lock_guard<std::mutex> lock(mutex_);
     Mat<T>& matrix = slices_[index];
-    matrix.become_slice(*this, index);
+    if (!matrix.is_alias_into(*this)) matrix.alias(this->slices(index, index).expression());
     return matrix;
   }
 
@@ -133,5 +142,10 @@ class Cube : public detail::Dense<Cube<T>, T, detail::Form::cube>, public detail
 
 template <class T>
 TATU_SIZE_OF(SizeCube, Cube<T>)
+
+template <class T>
+void swap(Cube<T>& a, Cube<T>& b) {
+  a.swap(b);
+}
 
 }  // namespace tatu

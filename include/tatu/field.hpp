@@ -33,7 +33,7 @@ class field {
   field() = default;
   explicit field(uword rows, uword cols = 1, uword slices = 1) { set_size(rows, cols, slices); }
   explicit field(const Shape& size) { set_size(size); }
-  field(std::initializer_list<Object> column) { adopt({column.size(), 1}, column); }
+  field(std::initializer_list<Object> row) { adopt({1, row.size()}, row); }
   field(const field& other) { *this = other; }
   field(field&& other) noexcept { *this = std::move(other); }
   ~field() = default;
@@ -169,7 +169,7 @@ class subview_field {
     for (uword axis = 0; axis < 3; ++axis) {
       const span& along = spans.begin()[axis];
       if (along.whole) continue;
-      if (along.a > along.b || along.b >= shape_[axis]) detail::out_of_bounds("field::subfield()");
+      if (!along.fits(shape_[axis])) detail::out_of_bounds("field::subfield()");
       origin_[axis] = along.a;
       shape_[axis] = along.b - along.a + 1;
     }
@@ -202,6 +202,7 @@ class subview_field {
     return (*this)(index % shape_.rows, index / shape_.rows % shape_.cols, index / shape_.rows / shape_.cols);
   }
   void print(std::string_view header = {}) const { Plain(*this).print(header); }
+  friend std::ostream& operator<<(std::ostream& out, const subview_field& view) { return out << Plain(view); }
 
  private:
   Parent& parent_;

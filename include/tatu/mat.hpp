@@ -24,8 +24,8 @@ class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail
  public:
   template <uword rows, uword cols>
   using fixed = detail::Fixed<Mat, rows, cols, 1>;
-  using col_iterator = T*;
-  using const_col_iterator = const T*;
+  using col_iterator = typename Base::iterator;
+  using const_col_iterator = typename Base::const_iterator;
   using row_iterator = detail::ViewIterator<T>;
   using const_row_iterator = detail::ViewIterator<const T>;
 
@@ -144,8 +144,8 @@ class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail
   qualifier T& operator()(uword row, uword col) qualifier { return at(this->checked_index(row, col)); }      \
   [[nodiscard]] qualifier T& at(uword row, uword col) qualifier { return at(this->index_of(row, col)); }     \
   [[nodiscard]] qualifier T* colptr(uword col) qualifier { return this->memptr() + this->index_of(0, col); } \
-  [[nodiscard]] qualifier T* begin_col(uword col) qualifier { return this->begin() + column_start(col); }    \
-  [[nodiscard]] qualifier T* end_col(uword col) qualifier { return begin_col(col) + this->n_rows; }          \
+  [[nodiscard]] auto begin_col(uword col) qualifier { return this->begin() + column_start(col); }            \
+  [[nodiscard]] auto end_col(uword col) qualifier { return begin_col(col) + this->n_rows; }                  \
   [[nodiscard]] RowIterator begin_row(uword row = 0) qualifier { return {by_rows(), row_start(row)}; }       \
   [[nodiscard]] RowIterator end_row(uword row) qualifier {                                                   \
     return {by_rows(), row_start(row) + this->n_cols};                                                       \
@@ -161,9 +161,9 @@ class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail
   [[nodiscard]] bool in_range(uword row, uword col, SizeMat size) const {
     return in_range(row, col) && size.n_rows <= this->n_rows - row && size.n_cols <= this->n_cols - col;
   }
-  [[nodiscard]] bool in_range(const span& i) const { return fits(i, this->n_elem); }
+  [[nodiscard]] bool in_range(const span& i) const { return i.fits(this->n_elem); }
   [[nodiscard]] bool in_range(const span& i, const span& j) const {
-    return fits(i, this->n_rows) && fits(j, this->n_cols);
+    return i.fits(this->n_rows) && j.fits(this->n_cols);
   }
   [[nodiscard]] bool in_range(const span& i, uword col) const { return in_range(i, span(col)); }
   [[nodiscard]] bool in_range(uword row, const span& j) const { return in_range(span(row), j); }
@@ -177,7 +177,7 @@ class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail
   [[nodiscard]] detail::Expression by_rows() const {
     return detail::graph::transpose(this->expression(), false);
   }
-  static bool fits(const span& i, uword length) { return i.whole || (i.a <= i.b && i.b < length); }
+
   [[nodiscard]] uword column_start(uword col) const {
     if (col >= this->n_cols) detail::out_of_bounds("Mat::begin_col()");
     return col * this->n_rows;
@@ -190,5 +190,10 @@ class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail
 
 template <class T>
 TATU_SIZE_OF(SizeMat, Mat<T>)
+
+template <class T>
+void swap(Mat<T>& a, Mat<T>& b) {
+  a.swap(b);
+}
 
 }  // namespace tatu

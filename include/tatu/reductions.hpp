@@ -84,10 +84,16 @@ detail::ElemOf<A> as_scalar(A&& a) {
   return detail::value_of<detail::ElemOf<A>>(std::forward<A>(a).expression());
 }
 
-template <class T>
-std::enable_if_t<detail::is_element<T>, T> as_scalar(const T& value) {
-  return value;
-}
+// A scalar is its own.
+#define TATU_OF_SCALAR(name)                                        \
+  template <class T>                                                \
+  std::enable_if_t<detail::is_element<T>, T> name(const T& value) { \
+    return value;                                                   \
+  }
+TATU_OF_SCALAR(as_scalar)
+TATU_OF_SCALAR(accu)
+TATU_OF_SCALAR(sum)
+#undef TATU_OF_SCALAR
 
 template <class A>
 detail::IfMatrix<A, detail::ElemOf<A>> trace(const A& a) {

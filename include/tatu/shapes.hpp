@@ -9,6 +9,8 @@ namespace detail {
 template <class A, Form form = Form::matrix>
 using MatrixFrom = IfMatrix<A, Expr<ElemOf<A>, form>>;
 template <class A>
+using AsCube = Expr<ElemOf<A>, Form::cube>;
+template <class A>
 using CubeFrom = IfCube<A, Like<A>>;
 template <class A, class B>
 using MatrixFromBoth = IfHolds<B, ElemOf<A>, IfMatrix<B, MatrixFrom<A>>>;
@@ -63,8 +65,8 @@ void inplace_strans(Mat<T>& a, const char* /*method*/ = "std") {
 TATU_SHAPE_FUNCTION(MatrixFrom<A>, reshape(const A& a, SizeMat size), reshape(a.expression(), size))
 TATU_SHAPE_FUNCTION(MatrixFrom<A>, reshape(const A& a, uword rows, uword cols),
                     reshape(a.expression(), {rows, cols}))
-TATU_SHAPE_FUNCTION(CubeFrom<A>, reshape(const A& a, SizeCube size), reshape(a.expression(), size))
-TATU_SHAPE_FUNCTION(CubeFrom<A>, reshape(const A& a, uword rows, uword cols, uword slices),
+TATU_SHAPE_FUNCTION(AsCube<A>, reshape(const A& a, SizeCube size), reshape(a.expression(), size))
+TATU_SHAPE_FUNCTION(AsCube<A>, reshape(const A& a, uword rows, uword cols, uword slices),
                     reshape(a.expression(), {rows, cols, slices}))
 TATU_SHAPE_FUNCTION(MatrixFrom<A>, resize(const A& a, SizeMat size), resize(a.expression(), size))
 TATU_SHAPE_FUNCTION(MatrixFrom<A>, resize(const A& a, uword rows, uword cols),

@@ -103,6 +103,8 @@ struct span {
   constexpr explicit span(uword index) : a(index), b(index) {}
   constexpr explicit span(uword first, uword last) : a(first), b(last) {}
 
+  [[nodiscard]] constexpr bool fits(uword length) const { return whole || (a <= b && b < length); }
+
   uword a = 0;
   uword b = 0;
   bool whole = false;

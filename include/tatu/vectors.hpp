@@ -56,6 +56,7 @@ class Vector : public Mat<T>, public VectorViews<Self, T, layout> {
   template <class A, class B,
             class = std::enable_if_t<std::is_constructible_v<Mat<T>, const A&, const B&>, ElemOf<A>>>
   explicit Vector(const A& real, const B& imag) : Vector(Mat<T>(real, imag)) {}
+  Vector(AliasOf view) : Vector() { this->alias(std::move(view.elements)); }
   Vector(const Vector& other) : Vector() { this->assign(other.expression()); }
   Vector(Vector&& other) noexcept : Vector() { this->steal(other); }
   ~Vector() = default;

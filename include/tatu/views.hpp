@@ -75,10 +75,11 @@ class ViewIterator {
 
   T& operator*() const { return at(view_, index_); }
   T* operator->() const { return &**this; }
-  ViewIterator& operator++() { return ++index_, *this; }
-  ViewIterator& operator--() { return --index_, *this; }
-  ViewIterator operator++(int) { return {view_, index_++}; }
-  ViewIterator operator--(int) { return {view_, index_--}; }
+  // A step also says that the last reference may have been written through.
+  ViewIterator& operator++() { return keep_open(), ++index_, *this; }
+  ViewIterator& operator--() { return keep_open(), --index_, *this; }
+  ViewIterator operator++(int) { return {view_, (++*this).index_ - 1}; }
+  ViewIterator operator--(int) { return {view_, (--*this).index_ + 1}; }
   bool operator==(const ViewIterator& other) const { return index_ == other.index_; }
   bool operator!=(const ViewIterator& other) const { return index_ != other.index_; }
 
@@ -94,6 +95,10 @@ class ViewIterator {
   }
 
  private:
+  void keep_open() const {
+    if constexpr (!std::is_const_v<T>) graph::locate(view_, 0, 0, 0, true);
+  }
+
   Expression view_;
   uword index_ = 0;
 };
@@ -139,6 +144,10 @@ class subview : public detail::StridedView<subview<T>, T, detail::Form::matrix>,
 
  public:
   using Base::Base, Base::operator=, Base::operator(), detail::MatrixViews<subview, T>::operator();
+
+  /// As a matrix's.
+  T* colptr(uword col) { return this->unsafe_col(col).memptr(); }
+  [[nodiscard]] const T* colptr(uword col) const { return this->unsafe_col(col).memptr(); }
 };
 
 #define TATU_VECTOR_VIEW(Name, form)                                             \

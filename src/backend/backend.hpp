@@ -31,6 +31,8 @@ class Backend : public Allocator {
 
   [[nodiscard]] const Device& device() const { return device_; }
   Pool& pool() { return pool_; }
+  /// For a kernel's small results that go straight to the host. Downloads from it may be quicker.
+  virtual Pool& result_pool() { return pool_; }
 
   /// Whether a handle is a pointer that the host may use at any time.
   [[nodiscard]] bool is_host() const { return is_host_; }
@@ -73,9 +75,11 @@ class Backend : public Allocator {
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(Backend& backend, std::size_t bytes)
+  Buffer(Backend& backend, std::size_t bytes) : Buffer(backend, backend.pool(), bytes) {}
+  Buffer(Backend& backend, Pool& pool, std::size_t bytes)
       : backend_(&backend),
-        block_(bytes == 0 ? Pool::Block{} : backend.pool().acquire(bytes)),
+        pool_(&pool),
+        block_(bytes == 0 ? Pool::Block{} : pool.acquire(bytes)),
         bytes_(bytes) {}
   /// The user's own memory, on the host's backend.
   Buffer(Backend& backend, void* borrowed, std::size_t bytes)
@@ -86,7 +90,7 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (block_.bytes != 0) backend_->pool().release(block_);
+    if (block_.bytes != 0) pool_->release(block_);
   }
 
   [[nodiscard]] Backend* backend() const { return backend_; }
@@ -96,11 +100,13 @@ class Buffer {
  private:
   void swap(Buffer& other) noexcept {
     std::swap(backend_, other.backend_);
+    std::swap(pool_, other.pool_);
     std::swap(block_, other.block_);
     std::swap(bytes_, other.bytes_);
   }
 
   Backend* backend_ = nullptr;
+  Pool* pool_ = nullptr;
   Pool::Block block_;
   std::size_t bytes_ = 0;
 };

@@ -29,7 +29,8 @@ std::string_view name_in_errors(Function function) {
 }
 
 // Scalars fit any shape.
-const Expression& shaping(Function function, const Expression& a, const Expression& b) {
+[[gnu::always_inline]] inline const Expression& shaping(Function function, const Expression& a,
+                                                        const Expression& b) {
   if (is_scalar(a)) return b;
   if (a.shape() != b.shape() && !is_scalar(b))
     throw_incompatible(name_in_errors(function), a.shape(), b.shape());
@@ -47,6 +48,20 @@ void require_for_complex(Function function) {
     if (function == real_only)
       throw std::logic_error(std::string(name_in_errors(function)) + ": not defined for complex elements");
   }
+}
+
+[[gnu::always_inline]] inline Expression map_promoted(Function function, const Shape& shape, Expression&& a,
+                                                      Expression&& b) {
+  ElementType type = a.type();
+  if (is_complex(type)) require_for_complex(function);
+  if (function == pow && is_scalar(b)) {
+    const Scalar exponent = node_of(b).as<Constant>()->value;
+    if (exponent.real == scalar_of(type, 2).real && exponent.imag == 0)
+      return graph::map(square, std::move(a));
+  }
+  if (function == complex) type = promoted(type, ElementType::c32);
+  return make(gives_flags(function) ? ElementType::u64 : type, shape, Map{function}, std::move(a),
+              std::move(b));
 }
 
 // A scalar as a matrix, since only a bare one fits any shape.
@@ -102,26 +117,17 @@ Expression graph::map(Function function, Expression a) {
     if (function == abs || function == real || function == imag || function == arg || function == eps)
       type = part_type(type);
   }
-  const Shape shape = a.shape();
-  return make(gives_flags(function) ? ElementType::u64 : type, shape, Map{function}, std::move(a));
+  return make(gives_flags(function) ? ElementType::u64 : type, a.shape(), Map{function}, std::move(a));
 }
 
 Expression graph::map(Function function, Expression a, Expression b) {
-  const Shape shape = shaping(function, a, b).shape();
+  const Shape& shape = shaping(function, a, b).shape();
   ElementType type = a.type();
   if (type != b.type()) {
     type = promoted(type, b.type());
-    a = detail::cast(std::move(a), type);
-    b = detail::cast(std::move(b), type);
+    return map_promoted(function, shape, detail::cast(a, type), detail::cast(b, type));
   }
-  if (is_complex(type)) require_for_complex(function);
-  if (function == pow && is_scalar(b)) {
-    const Scalar exponent = node_of(b).as<Constant>()->value;
-    if (exponent.real == scalar_of(type, 2).real && exponent.imag == 0) return map(square, std::move(a));
-  }
-  if (function == complex) type = promoted(type, ElementType::c32);
-  return make(gives_flags(function) ? ElementType::u64 : type, shape, Map{function}, std::move(a),
-              std::move(b));
+  return map_promoted(function, shape, std::move(a), std::move(b));
 }
 
 Expression graph::where(Expression mask, Expression a, Expression b) {

@@ -82,6 +82,7 @@ Expression graph::logspace(ElementType type, double start, double end, uword cou
 }
 
 Expression graph::regspace(ElementType type, Number start, Number step, Number end) {
+  if (is_integer(type) && std::trunc(step) != step) step = Number(std::trunc(static_cast<double>(step)));
   const long double distance = end - start;
   // Armadillo counts the steps in double, which decides whether the end is reached.
   const long double steps =
@@ -92,7 +93,7 @@ Expression graph::regspace(ElementType type, Number start, Number step, Number e
   const Shape shape{is_empty ? 0 : 1 + static_cast<uword>(steps), 1};
   require_countable(shape, type);
   const Expression index = iota(shape, Iota::index);
-  if (is_integer(type) && std::trunc(step) == step) {
+  if (is_integer(type)) {
     const auto wrapped = [](long double x) {
       return index_number(x < 0 ? static_cast<uword>(static_cast<sword>(x)) : static_cast<uword>(x));
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -74,10 +75,13 @@ struct Checked {
 
 // These three are computed before the kernel that reads them.
 
+inline constexpr std::uint8_t all_axes = 7;
+
 /// Along the axes whose bits are set.
 struct Reduce {
   Reducer reducer;
   std::uint8_t axes;
+  uword divisor;  ///< Of a mean.
 };
 
 /// Boxes of one array, which together cover it.
@@ -95,16 +99,39 @@ struct Cut {};
 using Operation =
     std::variant<Leaf, Constant, Iota, Draw, Map, Window, Reshape, Gather, Checked, Reduce, Assemble, Cut>;
 
-struct Node : NodeHeader {
+/// What the planner needs to know of a node and all below it.
+struct Summary {
+  void include(const Summary& part) {
+    weight += part.weight;
+    depth = std::max(depth, part.depth + 1);
+    is_linear &= part.is_linear;
+    is_ready &= part.is_ready;
+  }
+
+  int weight = 1;  ///< The nodes that its kernel lowers, with shared ones counted at each use.
+  int depth = 1;
+  bool is_linear = true;  ///< It can be read by column-major index, without coordinates.
+  bool is_ready = true;   ///< Nothing must run before its kernel.
+};
+
+struct Node : NodeHeader, Summary {
   template <class Kind>
   Node(ElementType element, const Shape& size, Kind&& kind, Expression&& a, Expression&& b, Expression&& c)
       : NodeHeader{{1}, element, size},
         operands{std::move(a), std::move(b), std::move(c)},
         operation(std::forward<Kind>(kind)) {}
 
-  // A statement makes and drops several nodes, so each thread keeps a few spare.
-  static void* operator new(std::size_t bytes);
-  static void operator delete(void* memory) noexcept;
+  // A statement makes and drops several nodes, so each thread keeps a list of spare ones.
+  static void* operator new(std::size_t /*bytes*/) {
+    if (spares.first == nullptr) return allocate_afresh();
+    ++spares.room;
+    return std::exchange(spares.first, *static_cast<void**>(spares.first));
+  }
+  static void operator delete(void* memory) noexcept {
+    if (spares.room == 0) return ::operator delete(memory);
+    --spares.room;
+    *static_cast<void**>(memory) = std::exchange(spares.first, memory);
+  }
 
   template <class Kind>
   [[nodiscard]] const Kind* as() const {
@@ -120,25 +147,43 @@ struct Node : NodeHeader {
            (draw != nullptr && draw->cursor.engine != Engine::philox);
   }
 
-  std::uint16_t weight = 1;  ///< The nodes that its kernel lowers, with shared ones counted at each use.
-  std::uint16_t depth = 1;
-  bool is_linear = true;  ///< It can be read by column-major index, without coordinates.
-  bool is_ready = true;   ///< Nothing must run before its kernel.
   std::array<Expression, 3> operands;
   Operation operation;
+
+ private:
+  struct Spares {
+    void* first;
+    int room;  // 0 until the thread has a janitor to free them at its end, and again after that.
+    bool has_janitor;
+  };
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local Spares spares;
+  static void* allocate_afresh();
 };
 
 inline const Node& node_of(const Expression& expression) {
   return *static_cast<const Node*>(expression.header());
 }
 
-/// Fills in a new node's summary of its operands.
-Expression finish(Node* node);
+inline constexpr int heaviest_kernel = 128;
+inline constexpr int deepest_graph = 4096;  // Planning and destruction recurse.
+
+/// Completes a new node's summary, and holds it to the limits.
+Expression finish_unusual(Node* node);
 
 template <class Kind>
-Expression make(ElementType type, const Shape& shape, Kind&& kind, Expression a = {}, Expression b = {},
-                Expression c = {}) {
-  return finish(new Node(type, shape, std::forward<Kind>(kind), std::move(a), std::move(b), std::move(c)));
+[[gnu::always_inline]] inline Expression make(ElementType type, const Shape& shape, Kind&& kind,
+                                              Expression&& a = {}, Expression&& b = {}, Expression&& c = {}) {
+  Summary summary;
+  if (a) summary.include(node_of(a));
+  if (b) summary.include(node_of(b));
+  if (c) summary.include(node_of(c));
+  auto* const node =
+      new Node(type, shape, std::forward<Kind>(kind), std::move(a), std::move(b), std::move(c));
+  static_cast<Summary&>(*node) = summary;
+  constexpr bool is_usual = std::is_same_v<Kind, Map> || std::is_same_v<Kind, Constant>;
+  return is_usual && summary.weight <= heaviest_kernel && summary.depth <= deepest_graph
+             ? Expression(node)
+             : finish_unusual(node);
 }
 
 /// Of one operand, whose type it keeps. The shape is by value, since it may be the operand's.

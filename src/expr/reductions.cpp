@@ -11,8 +11,6 @@ using enum Function;
 using graph::map;
 using graph::Statistic;
 
-constexpr std::uint8_t all_axes = 7;
-
 std::uint8_t axes_of(uword dim) {
   return dim == graph::whole ? all_axes : static_cast<std::uint8_t>(1U << dim);
 }
@@ -140,7 +138,8 @@ Expression reduce_axes(Reducer reducer, Expression a, std::uint8_t axes) {
   const Shape shape = reduced_shape(a.shape(), axes);
   if (a.shape().count() == 0)
     return filled(a.type(), shape, scalar_of(a.type(), reducer == Reducer::product ? 1 : 0));
-  return wrap(std::move(a), shape, Reduce{reducer, axes});
+  const uword length = a.shape().count() / shape.count();
+  return wrap(std::move(a), shape, Reduce{reducer, axes, length});
 }
 
 Expression graph::reduce(Statistic statistic, Expression a, uword dim, uword dims) {
@@ -182,13 +181,19 @@ Expression graph::var(Expression a, uword norm_type, uword dim, bool take_root) 
   const Shape shape = a.shape();
   const Expression shifted = a - stretched(box(a, {0, 0, 0}, reduced_shape(shape, axes_of(dim)), ""), shape);
   const Expression centred = shifted - stretched(mean_of(shifted, dim), shape);
+  const uword divisor = norm_type == 1 || length == 1 ? length : length - 1;
+  if (take_root) {
+    return convert(
+        vector_norm(centred, 2, dim) / number(part_type(a.type()), std::sqrt(static_cast<double>(divisor))),
+        result);
+  }
   const Expression squares = is_complex(a.type())
                                  ? map(square, map(real, centred)) + map(square, map(imag, centred))
                                  : map(square, centred);
-  const uword divisor = norm_type == 1 || length == 1 ? length : length - 1;
-  const Expression variance =
-      reduce_axes(Reducer::sum, squares, axes_of(dim)) / number(squares.type(), divisor);
-  return convert(take_root ? map(sqrt, variance) : variance, result);
+  if (shape.count() == 0) return filled(result, reduced_shape(shape, axes_of(dim)));
+  return convert(
+      wrap(squares, reduced_shape(shape, axes_of(dim)), Reduce{Reducer::mean, axes_of(dim), divisor}),
+      result);
 }
 
 Expression graph::dot(Expression a, Expression b, bool conjugate_first) {
@@ -254,6 +259,19 @@ bool graph::holds(Property property, Expression a) {
     case Property::diagmat: break;
   }
   return is_zero_unless(equal);
+}
+
+bool graph::is_sorted(const Expression& a, std::string_view direction, uword dim) {
+  require_dim(dim, 2, "is_sorted()");
+  const bool is_strict = direction.starts_with("strict");
+  direction.remove_prefix(is_strict ? 6 : 0);
+  require(direction == "ascend" || direction == "descend", "is_sorted()", "unknown sort direction");
+  if (a.shape()[dim] < 2) return true;
+  const Expression keys = is_complex(a.type()) ? magnitude(a) : a;
+  Expression lower = head(keys, dim, a.shape()[dim] - 1, "");
+  Expression higher = tail(keys, dim, a.shape()[dim] - 1, "");
+  if (direction == "descend") std::swap(lower, higher);
+  return all_of(map(equal, map(is_strict ? less_equal : less, higher, lower), index_number(0)));
 }
 
 bool graph::is_zero(Expression a, Scalar tolerance) {

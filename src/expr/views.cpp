@@ -66,7 +66,7 @@ Expression graph::box(Expression a, const span& rows, const span& cols, const sp
   for (uword axis = 0; axis < 3; ++axis) {
     const span& along = axis == 0 ? rows : (axis == 1 ? cols : slices);
     if (along.whole) continue;
-    if (along.a > along.b || along.b >= size[axis]) throw_bad_range(who);
+    if (!along.fits(size[axis])) throw_bad_range(who);
     origin[axis] = along.a;
     size[axis] = along.b - along.a + 1;
   }

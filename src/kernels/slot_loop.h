@@ -1,15 +1,19 @@
-// Reduces points that lie `results` apart. Each of a thread's points is the first of a result of its own.
+// Reduces points that lie `results` apart. Each of a thread's points belongs to a result of its own. A power
+// of two of warps takes turns on the same results, and merges as a tree.
 
 TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_LOCAL tatu_size* shared, TATU_PARAMETERS) {
-  const tatu_index stride = (tatu_index)args.geometry.results;
-  const tatu_index slot = tatu_first_of(thread);
-  if (slot >= stride) return;
+  const tatu_index results = (tatu_index)args.geometry.results;
+  const tatu_uint shift = (tatu_uint)args.geometry.shift;
+  const tatu_uint turn = (tatu_uint)(thread / 32) & ((1U << shift) - 1);
+  const tatu_index group = (thread / 32 >> shift) * 32 + thread % 32;
+  const tatu_index slot = tatu_first_of(group);
+  const tatu_index stride = results << shift;
   tatu_totals totals[TATU_GROUP];
   TATU_FOR(i, TATU_GROUP) tatu_start(totals + i, TATU_START);
   tatu_point points[TATU_GROUP];
   tatu_value values[TATU_BATCH * TATU_GROUP];
 
-  tatu_index first = slot;
+  tatu_index first = slot < results ? slot + turn * results : (tatu_index)args.geometry.count;
   const tatu_size reach = (tatu_size)(TATU_BATCH - 1) * stride + (TATU_GROUP - 1) * TATU_STEP;
   const tatu_index end_whole = args.geometry.count > reach ? (tatu_index)(args.geometry.count - reach) : 0;
   TATU_NO_UNROLL
@@ -27,11 +31,25 @@ TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_LOCAL tatu_siz
     TATU_FOR(i, TATU_GROUP) if (points[i].is_inside) tatu_take(totals + i, values + i, 1, 1, TATU_START);
   }
 
+  TATU_LOCAL tatu_value* mine = (TATU_LOCAL tatu_value*)shared + thread % TATU_BLOCK;
+  for (tatu_uint width = (1U << shift) / 2; width > 0; width /= 2) {
+    TATU_FOR(k, TATU_GROUP * TATU_TERMS) {
+      if (turn >= width && turn < 2 * width)
+        mine[k * TATU_BLOCK] = totals[k / TATU_TERMS].total[k % TATU_TERMS];
+    }
+    TATU_BARRIER();
+    TATU_FOR(k, TATU_GROUP * TATU_TERMS) {
+      tatu_value* total = totals[k / TATU_TERMS].total + k % TATU_TERMS;
+      if (turn < width) *total = tatu_merge(*total, mine[k * TATU_BLOCK + 32 * width]);
+    }
+  }
+  if (turn != 0 || slot >= results) return;
+
   TATU_GROUP_OF(tatu_value, tatu_value_chunk) finished;
   TATU_FOR(i, TATU_GROUP) finished.at[i] = tatu_finish(totals[i].total);
   if (TATU_STEP == 1) {
-    TATU_STORE_CHUNKS(finished, tatu_value_chunk, output, thread, stride)
+    TATU_STORE_CHUNKS(finished, tatu_value_chunk, output, group, results)
   } else {
-    TATU_FOR(i, TATU_GROUP) if (slot + i * TATU_STEP < stride) output[slot + i * TATU_STEP] = finished.at[i];
+    TATU_FOR(i, TATU_GROUP) if (slot + i * TATU_STEP < results) output[slot + i * TATU_STEP] = finished.at[i];
   }
 }

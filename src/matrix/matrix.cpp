@@ -30,11 +30,11 @@ Matrix::~Matrix() = default;
 
 Device Matrix::device() const { return backend().device(); }
 
-Expression Matrix::expression() const { return node_ ? node_ : filled(type_, shape_); }
+Expression Matrix::nothing() const { return filled(type_, shape_); }
 
 void Matrix::reset() {
   const Shape shape = checked(empty_shape());
-  if (host_ != nullptr && !is_slice()) ensure_storage().adopt(Buffer());
+  if (host_ != nullptr && !is_alias()) ensure_storage().adopt(Buffer());
   set_shape(shape);
 }
 
@@ -45,8 +45,9 @@ Shape Matrix::checked(Shape shape) const {
     reject_size(shape, "requested size is not compatible with column vector layout");
   if (form_ == Form::row && shape.rows != 1)
     reject_size(shape, "requested size is not compatible with row vector layout");
-  if (is_locked_) reject_size(shape, "size is fixed and hence cannot be changed");
   require_countable(shape, type_);
+  if (lock_ == Lock::shape || (lock_ == Lock::count && shape.count() != count_))
+    reject_size(shape, "size is fixed and hence cannot be changed");
   return shape;
 }
 
@@ -55,7 +56,7 @@ void Matrix::generate(Shape shape, const Generator& generator) {
   if (generator.kind != Generator::Kind::none) {
     Backend& place = backend();
     with_generated(generator, type_, shape, place, [&](const Expression& values) {
-      if (is_slice()) return graph::update(node_, Function::assign, values);
+      if (is_alias()) return graph::update(node_, Function::assign, values);
       overwrite(ensure_storage(), values, &place);
     });
   } else if (shape.count() != count_) {
@@ -94,7 +95,7 @@ Expression Matrix::give_up_recipe() {
 
 void Matrix::assign(Expression source) {
   const Shape shape = checked(source.shape());
-  if (is_slice()) return graph::update(node_, Function::assign, std::move(source));
+  if (is_alias()) return graph::update(node_, Function::assign, std::move(source));
   overwrite(ensure_storage(), source, nullptr);
   set_shape(shape);
 }
@@ -126,7 +127,10 @@ void Matrix::copy_to(const Matrix& source, std::string_view device_name) {
 void Matrix::take(Matrix& source) {
   if (&source == this) return;
   const Shape shape = checked(source.shape_);
-  if (is_locked_ || source.is_locked_ || source.host_ == nullptr) return assign(source.expression());
+  // The user's pointers into this matrix must stay good.
+  const bool must_stay =
+      lock_ != Lock::none || (source.count_ == count_ && host_ != nullptr && storage().is_exposed());
+  if (must_stay || source.lock_ != Lock::none || source.host_ == nullptr) return assign(source.expression());
   if (const Expression recipe = source.storage().recipe()) {
     // The source goes first, or a change to this matrix might have it computed for nothing.
     Backend& place = source.backend();
@@ -140,18 +144,19 @@ void Matrix::take(Matrix& source) {
 }
 
 void Matrix::steal(Matrix& source) noexcept {
-  if (source.is_locked_) return assign(source.expression());
+  if (source.lock_ == Lock::shape) return assign(source.expression());
   node_ = std::move(source.node_);
   host_ = std::exchange(source.host_, nullptr);
-  shape_ = source.shape_;
-  count_ = source.count_;
+  lock_ = std::exchange(source.lock_, Lock::none);
+  note_shape(source.shape_);
   source.set_shape(source.empty_shape());
 }
 
 void Matrix::exchange(Matrix& other) {
   const Shape for_this = checked(other.shape_);
   const Shape for_other = other.checked(shape_);
-  if (is_locked_ || other.is_locked_) return graph::swap_contents(expression(), other.expression());
+  if (lock_ != Lock::none || other.lock_ != Lock::none)
+    return graph::swap_contents(expression(), other.expression());
   ensure_storage().swap_contents(other.ensure_storage());
   set_shape(for_this);
   other.set_shape(for_other);
@@ -166,14 +171,21 @@ void Matrix::borrow(Shape shape, void* elements) {
   set_shape(shape);
 }
 
-void Matrix::become_slice(const Matrix& cube, uword index) {
-  if (is_slice() && node_of(node_).operands[0].header() == cube.node_.header()) return;
-  node_ = graph::box(cube.expression(), {}, {}, span(index), "Cube::slice()");
-  host_ = cube.host_;
-  shape_ = node_.shape();
-  count_ = shape_.count();
-  offset_ = index * count_;
-  is_locked_ = true;
+void Matrix::alias(Expression view) {
+  node_ = std::move(view);
+  const Node& whole = node_of(node_).operand(0);
+  const auto* leaf = whole.as<Leaf>();
+  const Strides& origin = node_of(node_).as<Window>()->origin;
+  host_ = leaf != nullptr ? leaf->storage.get() : nullptr;
+  offset_ =
+      static_cast<uword>(origin[0]) +
+      (static_cast<uword>(origin[1]) + static_cast<uword>(origin[2]) * whole.shape.cols) * whole.shape.rows;
+  note_shape(node_.shape());
+  lock_ = Lock::shape;
+}
+
+bool Matrix::is_alias_into(const Matrix& whole) const {
+  return is_alias() && node_of(node_).operands[0].header() == whole.node_.header();
 }
 
 void Matrix::write_all(Shape shape, const void* elements) {
@@ -182,7 +194,7 @@ void Matrix::write_all(Shape shape, const void* elements) {
   if (bytes == 0) return generate(shape, {});
   if (elements == nullptr) throw std::invalid_argument("Mat: the source is a null pointer");
   Backend& place = backend();
-  if (is_slice() || ensure_storage().fits(place, bytes)) {
+  if (is_alias() || ensure_storage().fits(place, bytes)) {
     write_bytes(offset_ * size_of(type_), elements, bytes);
   } else {
     Buffer fresh(place, bytes);
@@ -205,7 +217,7 @@ void Matrix::write_element(uword index, const void* element) {
 void Matrix::write_bytes(std::size_t offset, const void* source, std::size_t bytes) {
   Storage& target = ensure_storage();
   target.materialise();
-  target.write({offset, bytes}, true, [&] { backend().upload({target.handle(), offset}, source, bytes); });
+  target.write({offset, bytes}, [&] { backend().upload({target.handle(), offset}, source, bytes); });
 }
 
 void Matrix::read_element(uword index, void* element) const {
@@ -229,7 +241,7 @@ Backend& Matrix::backend() const {
 
 Storage& Matrix::storage() const { return static_cast<Storage&>(*host_); }
 
-bool Matrix::is_slice() const { return node_ && node_of(node_).as<Window>() != nullptr; }
+bool Matrix::is_alias() const { return node_ && node_of(node_).as<Window>() != nullptr; }
 
 Storage& Matrix::ensure_storage() {
   if (host_ == nullptr) {
@@ -248,7 +260,12 @@ void Matrix::set_shape(const Shape& shape) {
     storage().shape = shape;
     node_ = make(type_, shape, Leaf{node_of(node_).as<Leaf>()->storage});
   }
+  note_shape(shape);
+}
+
+void Matrix::note_shape(const Shape& shape) noexcept {
   shape_ = shape;
+  slice_count_ = shape.rows * shape.cols;
   count_ = shape.count();
 }
 

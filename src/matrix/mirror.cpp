@@ -69,12 +69,14 @@ void Mirror::flush(const Buffer& device, const Region& region) {
     }
   });
   send();
+  if (!region.is_exact) return;
   if (closed_.size() == most_closed_regions) closed_.erase(closed_.begin());
   closed_.push_back(region);
 }
 
 void Mirror::note_device_write(const Region& region) {
-  if (region.run == memory_.bytes()) shadow_ = Buffer();  // The user's changes are overwritten.
+  if (region.is_exact && region.run == memory_.bytes())
+    shadow_ = Buffer();  // The user's changes are overwritten.
   stale_first_ = stale_first_ < stale_end_ ? std::min(stale_first_, region.first) : region.first;
   stale_end_ = std::max(stale_end_, region.end());
 }

@@ -25,7 +25,8 @@ class Mirror {
   void refresh(const Buffer& device);
   /// From here on the user may change any element. It must be up to date.
   void open_for_writing();
-  /// Sends the device what the user has changed in `region`, which stays closed until `open_for_writing`.
+  /// Sends the device what the user has changed in `region`, which if exact stays closed until
+  /// `open_for_writing`.
   void flush(const Buffer& device, const Region& region);
   void note_device_write(const Region& region);
 

@@ -12,6 +12,14 @@
 namespace tatu::detail {
 namespace {
 
+// In brief, a long dimension shows this many at its start, and its last.
+constexpr uword brief_edge = 3;
+
+struct Elision {
+  bool rows = false;
+  bool cols = false;
+};
+
 struct CellFormat {
   std::streamsize width;
   std::ios::fmtflags notation;
@@ -65,7 +73,7 @@ void print_element(std::ostream& out, std::complex<T> element, bool is_raw) {
 
 template <class T>
 void print_rows(std::ostream& out, std::span<const T> elements, uword rows, std::streamsize width,
-                bool is_raw) {
+                bool is_raw, Elision elided = {}) {
   // A stream of our own takes the changes of format, and the user's keeps its state.
   std::ostringstream line;
   line.imbue(out.getloc());
@@ -81,8 +89,16 @@ void print_rows(std::ostream& out, std::span<const T> elements, uword rows, std:
   }
   for (uword row = 0; row < rows; ++row) {
     line.str("");
+    if (elided.rows && row == brief_edge) {
+      for (uword col = 0; col < elements.size() / rows; ++col) {
+        line << (elided.cols && col == brief_edge ? "   ..." : "") << std::setw(static_cast<int>(width))
+             << ':';
+      }
+      line << std::string(elided.cols ? 0 : static_cast<std::size_t>(width) - 1, ' ') << '\n';
+    }
     for (uword index = row; index < elements.size(); index += rows) {
       if (width == 0 && index != row) line << ' ';
+      if (elided.cols && index / rows == brief_edge) line << "   ...";
       line.width(width);
       print_element(line, elements[index], is_raw);
     }
@@ -115,6 +131,33 @@ void graph::print(std::ostream& out, const Expression& a, std::string_view heade
                  is_cube ? 0 : width, is_raw);
     }
   });
+  out.flush();
+}
+
+void graph::brief_print(std::ostream& out, const Expression& a, std::string_view header, bool is_cube) {
+  const Shape shape = a.shape();
+  if (!header.empty()) out << header << '\n';
+  is_cube ? out << "[cube size: " << SizeCube(shape) << "]\n"
+          : out << "[matrix size: " << SizeMat(shape) << "]\n";
+  const Elision elided{shape.rows > brief_edge + 2, shape.cols > brief_edge + 2};
+  const auto ends = [](const Expression& whole, uword axis) {
+    return join(axis, {head(whole, axis, brief_edge, ""), tail(whole, axis, 1, "")});
+  };
+  for (uword slice = 0; slice < shape.slices && shape.count() != 0; ++slice) {
+    if (slice == 2 && shape.slices > 3) {
+      out << "\n[cube slice: ...]\n";
+      slice = shape.slices - 1;
+    }
+    if (is_cube) out << (slice == 0 ? "" : "\n") << "[cube slice: " << std::to_string(slice) << "]\n";
+    Expression corners = box(a, {}, {}, span(slice), "");
+    if (elided.rows) corners = ends(corners, 0);
+    if (elided.cols) corners = ends(corners, 1);
+    with_any_type(a.type(), [&]<class T>(T) {
+      std::vector<T> elements(corners.shape().count());
+      read(corners, elements.data());
+      print_rows(out, std::span<const T>(elements), corners.shape().rows, 0, false, elided);
+    });
+  }
   out.flush();
 }
 

@@ -12,10 +12,12 @@ struct Region {
   std::size_t run = 0;  ///< The bytes in each.
   Extents extent{1, 1, 1};
   Extents stride{0, 0, 0};
+  /// Otherwise the operation touches only some of it, and other threads may be at work on the rest.
+  bool is_exact = true;
 
   /// All that an access can touch in a program. `is_indexed` says that the index is computed.
   static Region of(const Program& program, const Access& access, std::size_t element_bytes, bool is_indexed) {
-    if (is_indexed) return {0, access.reach * element_bytes};
+    if (is_indexed) return {.run = access.reach * element_bytes, .is_exact = false};
     Region region{static_cast<std::size_t>(access.offset) * element_bytes, element_bytes};
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const std::int64_t step = access.stride[axis];

@@ -32,11 +32,15 @@ class Storage : public HostPointers {
     return buffer_.backend() == &backend && buffer_.bytes() == bytes;
   }
 
+  /// Whether the user has a lasting pointer to the elements.
+  [[nodiscard]] bool is_exposed() const { return exposure_ != Exposure::none; }
+
   void defer(Expression recipe, Backend& backend);
   /// Null once the elements have been computed.
   [[nodiscard]] Expression recipe() const;
+  [[nodiscard]] bool is_computed() const { return !is_pending_.load(std::memory_order_acquire); }
   void materialise() {
-    if (is_pending_.load(std::memory_order_acquire)) run_recipe();
+    if (!is_computed()) run_recipe();
   }
   /// Has `dependent`, whose recipe reads this, computed before this changes. False if changes cannot be seen.
   bool notify_before_change(const std::shared_ptr<Storage>& dependent);
@@ -47,12 +51,12 @@ class Storage : public HostPointers {
 
   /// Makes the device's copy of a region current.
   void prepare_read(const Region& region);
-  /// `launch` queues the work that writes the region, or some of it if it is not `replaced`.
+  /// `launch` queues the work that writes the region.
   template <class Launch>
-  void write(const Region& region, bool replaced, const Launch& launch) {
+  void write(const Region& region, const Launch& launch) {
     if (backend_->is_host()) return launch();
     const std::scoped_lock lock(mutex_);
-    if (!replaced || region != whole()) flush(region);
+    if (region != whole()) flush(region);
     launch();
     note_device_write(region);
   }

@@ -10,9 +10,10 @@ namespace tatu::detail {
 /// The result of an instruction. Operators and functions on values add instructions to their program.
 struct Value {
   Program* program = nullptr;
-  std::uint16_t id = 0;
-  ElementType type{};
-  bool is_flag = false;  ///< It is 0 or 1, in an unsigned type of any width.
+  // Bit fields make one word of these, which is written at once and so can be read at once.
+  std::uint64_t id : 16 = 0;
+  ElementType type : 8 = {};
+  bool is_flag : 1 = false;  ///< It is 0 or 1, in an unsigned type of any width.
 
   explicit operator bool() const { return program != nullptr; }
 };
@@ -23,13 +24,16 @@ struct Parts {
   Value imag = {};
 };
 
-inline Value emit(Program& program, const Instruction& instruction) {
+[[gnu::always_inline]] inline Value emit(Program& program, const Instruction& instruction) {
   return {&program, static_cast<std::uint16_t>(program.code.add(instruction)), instruction.type};
 }
 
-inline Value emit(Instruction instruction, std::initializer_list<Value> operands) {
-  for (const Value& operand : operands) instruction.operands[instruction.operand_count++] = operand.id;
-  return emit(*operands.begin()->program, instruction);
+[[gnu::always_inline]] inline Value emit(const Instruction& instruction,
+                                         std::initializer_list<Value> operands) {
+  const Value result = emit(*operands.begin()->program, instruction);
+  Instruction& added = result.program->code[result.id];
+  for (const Value& operand : operands) added.operands[added.operand_count++] = operand.id;
+  return result;
 }
 
 /// A kernel argument.

@@ -16,9 +16,8 @@ Value truth(const Parts& parts) {
 }
 
 // A comparison is lowered in the width of its operands, and widened only if arithmetic needs that.
-Parts widened(Parts parts, ElementType type) {
+void widen(Parts& parts, ElementType type) {
   if (parts.real.is_flag) parts.real = cast(parts.real, type);
-  return parts;
 }
 
 Bits start_of(Reducer reducer, ElementType type) {
@@ -43,7 +42,8 @@ Lowering::Lowering(const Prepared& prepared, const Node& source, bool flat)
     program.extent = {shape.rows, shape.cols, shape.slices};
     indices_.add({{Coordinate{0, {1, 0, 0}}, Coordinate{0, {0, 1, 0}}, Coordinate{0, {0, 0, 1}}}, false});
   }
-  result_ = widened(lower(source, indices_[0]), type_);
+  result_ = lower(source, indices_[0]);
+  widen(result_, type_);
 }
 
 void Lowering::store(const Node& view, Handle target) {
@@ -150,7 +150,9 @@ Parts Lowering::lower_once(const Node& node, const Index& index) {
 
 Parts Lowering::lower_map(const Node& node, Function function, const Index& index) {
   const auto operand = [&](std::size_t k) {
-    return widened(lower(node.operand(k), index), node.operand(k).type);
+    Parts parts = lower(node.operand(k), index);
+    widen(parts, node.operand(k).type);
+    return parts;
   };
   switch (function) {
     case Function::cast:

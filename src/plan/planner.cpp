@@ -121,10 +121,8 @@ void Planner::prepare(const Node& node, bool is_shared) {
   for (const Expression& operand : fused_operands(node)) prepare(node_of(operand), is_shared);
   const auto* checked = node.as<Checked>();
   if (checked != nullptr && node.shape.count() != 0) {
-    const Buffer buffer(*backend_, sizeof(uword));
-    reduce(node.operand(0), Reducer::max, 7, 1, buffer.handle());
     uword highest = 0;
-    backend_->download(&highest, {buffer.handle()}, sizeof(highest));
+    reduce(node.operand(0), Reducer::max, all_axes, 1, &highest, true);
     if (highest >= checked->limit) out_of_bounds(checked->who);
   }
 }
@@ -148,6 +146,20 @@ Buffer Planner::compute(const Node& node) {
   Buffer buffer(*backend_, bytes_of(node));
   fill(node, buffer.handle());
   return buffer;
+}
+
+void Planner::fetch(const Node& node, void* elements) {
+  const std::size_t bytes = bytes_of(node);
+  if (backend_->is_host() || bytes == 0) return fill(node, elements);
+  if (const auto* reduction = node.as<Reduce>(); reduction != nullptr && reduction->axes == all_axes) {
+    prepare(node.operand(0));
+    return reduce(node.operand(0), reduction->reducer, all_axes, reduction->divisor, elements, true);
+  }
+  const Buffer values(*backend_,
+                      bytes <= sizeof(Scalar) && node.as<Map>() ? backend_->result_pool() : backend_->pool(),
+                      bytes);
+  fill(node, values.handle());
+  backend_->download(elements, {values.handle()}, bytes);
 }
 
 int Planner::weight_of(const Node& node) const {
@@ -211,8 +223,7 @@ void Planner::fill(const Node& whole, Handle target) {
   } else if (const auto* reduction = node.as<Reduce>()) {
     const Node& source = node.operand(0);
     prepare(source);
-    const uword length = source.shape.count() / node.shape.count();
-    reduce(source, reduction->reducer, reduction->axes, static_cast<long double>(length), target);
+    reduce(source, reduction->reducer, reduction->axes, reduction->divisor, target);
   } else if (const auto* assemble = node.as<Assemble>()) {
     for (const auto& piece : assemble->pieces) prepare(node_of(piece.source));
     for (const auto& piece : assemble->pieces)
@@ -271,8 +282,10 @@ void Planner::fill_with_draw(const Node& node, const Draw& draw, ElementType typ
 }
 
 void Planner::reduce(const Node& operand, Reducer reducer, std::uint8_t axes, long double divisor,
-                     Handle target) {
-  const bool is_total = axes == 7;
+                     Handle target, bool is_target_host) {
+  const bool is_total = axes == all_axes;
+  // The parts must come across anyway, and the host merges them sooner than a second kernel starts.
+  const bool is_fetched = is_target_host && !backend_->is_host();
   const Node& source =
       is_total && prepared_.buffer_of(operand) == nullptr ? without_reshape(operand) : operand;
   Reduction division;
@@ -302,21 +315,29 @@ void Planner::reduce(const Node& operand, Reducer reducer, std::uint8_t axes, lo
             .real);
     kernel.arrange(order);
     admit(kernel);
-    if (division.parts > 1)
-      parts = Buffer(*backend_, division.outputs * division.parts * size_of(source.type));
+    const std::uint64_t results = division.outputs * division.parts;
+    if (division.parts > 1 || is_fetched)
+      parts = Buffer(*backend_, is_fetched ? backend_->result_pool() : backend_->pool(),
+                     results * size_of(source.type));
     program.accesses[program.accesses.size() - 1] = {
-        division.parts > 1 ? parts.handle() : target, 0, {}, division.outputs * division.parts};
+        parts.bytes() != 0 ? parts.handle() : target, 0, {}, results};
     program.reduction = division;
     backend_->run(program);
     return true;
   });
+  if (is_fetched) {
+    Buffer fetched(host_backend(), division.parts == 1 ? 0 : parts.bytes());
+    backend_->download(division.parts == 1 ? target : fetched.handle(), {parts.handle()}, parts.bytes());
+    parts = std::move(fetched);
+  }
   if (division.parts == 1) return;
   const Shape shape = division.in_segments ? Shape{division.parts, division.outputs}
                                            : Shape{division.outputs, division.parts};
   const Node partial(source.type, shape, Cut{}, {}, {}, {});
-  prepared_.stored.emplace_back(&partial, std::move(parts));
-  reduce(partial, reducer, division.in_segments ? 1 : 2, divisor / first_divisor, target);
-  prepared_.stored.pop_back();
+  Planner merger;
+  merger.backend_ = parts.backend();
+  merger.prepared_.stored.emplace_back(&partial, std::move(parts));
+  merger.reduce(partial, reducer, division.in_segments ? 1 : 2, divisor / first_divisor, target);
 }
 
 // Launches unless the kernel reads what it would overwrite. Then `conflict` is the node to compute first:
@@ -332,8 +353,7 @@ bool Planner::try_write(Lowering& kernel, Storage& target, const Node*& conflict
     backend_->run(program);
   } else {
     admit(kernel);
-    target.write(written_region(program), program.code.back().op == Op::store,
-                 [&] { backend_->run(program); });
+    target.write(written_region(program), [&] { backend_->run(program); });
   }
   return true;
 }
@@ -341,7 +361,7 @@ bool Planner::try_write(Lowering& kernel, Storage& target, const Node*& conflict
 bool Planner::try_overwrite(const Node& whole, Storage& target) {
   const Node& source = without_reshape(whole);
   if (is_zero(source) || unfused_draw(source) != nullptr) {
-    target.write(target.whole(), true, [&] { fill(source, target.handle()); });
+    target.write(target.whole(), [&] { fill(source, target.handle()); });
     return true;
   }
   if (!source.is_ready && source.is_boundary()) return false;  // A fresh buffer costs these nothing.

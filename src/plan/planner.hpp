@@ -25,6 +25,8 @@ class Planner {
   /// Fills a buffer that the node does not read.
   void fill(const Node& node, Handle target);
   Buffer compute(const Node& node);
+  /// Fills the host's memory, on any backend.
+  void fetch(const Node& node, void* elements);
   /// Fills all of `target`, which fits. Returns false, having written nothing, if that would change what
   /// is still to be read.
   bool try_overwrite(const Node& source, Storage& target);
@@ -43,7 +45,8 @@ class Planner {
   void admit(const Lowering& kernel);
   void fill_box(const Node& source, const Shape& whole, const Shape& origin, Handle target);
   void fill_with_draw(const Node& node, const Draw& draw, ElementType type, Handle target);
-  void reduce(const Node& source, Reducer reducer, std::uint8_t axes, long double divisor, Handle target);
+  void reduce(const Node& source, Reducer reducer, std::uint8_t axes, long double divisor, Handle target,
+              bool is_target_host = false);
 
   Backend* backend_ = nullptr;
   Backend* generators_backend_ = nullptr;

@@ -6,6 +6,7 @@
 #include "expr/build.hpp"
 #include "expr/generators.hpp"
 #include "matrix/storage.hpp"
+#include "plan/direct.hpp"
 #include "plan/planner.hpp"
 #include "tatu/detail/operand.hpp"
 
@@ -40,8 +41,9 @@ Expression fitted(const Expression& view, Function function, Expression source) 
   if (is_scalar(source) || given == shape) return source;
   const Node& node = node_of(view);
   const auto* window = node.as<Window>();
-  const bool takes_any_vector =
-      node.as<Gather>() ? shape.cols == 1 : window != nullptr && window->axis[1] == 0;
+  const bool is_diagonal = window != nullptr && window->axis[1] == 0;
+  const bool is_list = node.as<Gather>() != nullptr && shape.cols == 1;
+  const bool is_in_cube = leaf_of(view).shape().slices != 1;
   const bool is_flat_cube = (shape.slices == 1) != (given.slices == 1) &&
                             (shape.rows == 1 || shape.cols == 1 || given.rows == 1 || given.cols == 1);
   const auto flat_shape = [](const Shape& of) {
@@ -49,7 +51,7 @@ Expression fitted(const Expression& view, Function function, Expression source) 
   };
   const bool fits = (is_flat_cube && (flat_shape(shape) == flat_shape(given) ||
                                       (is_vector(flat_shape(shape)) && is_vector(flat_shape(given))))) ||
-                    (takes_any_vector && is_vector(given));
+                    is_list || ((is_diagonal || (is_in_cube && is_vector(shape))) && is_vector(given));
   if (fits && given.count() == shape.count()) return graph::reshaped(std::move(source), shape);
   if (function == Function::assign) throw_incompatible("copy into submatrix", shape, given);
   return source;  // The function reports it.
@@ -61,12 +63,13 @@ void store(const Expression& view, Function function, Expression source, bool is
   } else if (is_scalar(source)) {
     source = filled(source.type(), view.shape(), node_of(source).as<Constant>()->value);
   }
+  Storage* const target = storage_of(view);
+  const bool is_whole = node_of(view).as<Leaf>() != nullptr;
+  if (is_whole && target->shape == view.shape() && try_directly(node_of(source), *target)) return;
   Planner planner;
   planner.survey(node_of(view));
   planner.survey(node_of(source));
   planner.choose_backend();
-  Storage* const target = storage_of(view);
-  const bool is_whole = target != nullptr && node_of(view).as<Leaf>() != nullptr;
   if (view.shape().count() != 0 && is_whole && planner.try_overwrite(node_of(source), *target)) return;
   planner.prepare(node_of(view));
   planner.prepare(node_of(source));
@@ -99,11 +102,16 @@ void update_in_order(const Expression& leaf, const Expression& indices, Function
   if (target.backend()->is_host()) {
     return store(gather(leaf, indices), function, computed(source, host_backend()), true);
   }
-  const Expression copy = on_host(leaf);
-  store(gather(copy, on_host(indices)), function, on_host(source), true);
-  target.write(target.whole(), true, [&] {
-    target.backend()->upload({target.handle()}, storage_of(copy)->handle(), target.whole().run);
-  });
+  // Only the indexed elements travel, since other threads may be using the rest.
+  const Expression view = gather(leaf, indices);
+  const Expression twin = gather(
+      leaf_for(Buffer(host_backend(), target.whole().run), leaf.type(), leaf.shape()), on_host(indices));
+  store(twin, Function::assign, on_host(view), true);
+  store(twin, function, on_host(source), true);
+  const Expression results = on_host(twin);
+  Buffer returned(*target.backend(), storage_of(results)->whole().run);
+  target.backend()->upload({returned.handle()}, storage_of(results)->handle(), returned.bytes());
+  store(view, Function::assign, leaf_for(std::move(returned), view.type(), view.shape()));
 }
 
 void update_indexed(const Expression& view, Function function, const Expression& source) {
@@ -142,6 +150,7 @@ void evaluate(const Expression& source, Backend& backend, Handle target) {
 
 void overwrite(Storage& target, const Expression& source, Backend* fallback) {
   const Node& node = node_of(source);
+  if (fallback == nullptr && node.as<Map>() && try_directly(node, target)) return;
   Planner planner;
   planner.survey(node);
   Backend& backend = planner.choose_backend(fallback);
@@ -168,10 +177,9 @@ void graph::read(const Expression& a, void* elements) {
   const std::size_t bytes = node.shape.count() * size_of(node.type);
   Planner planner;
   planner.survey(node);
-  Backend& backend = planner.choose_backend();
-  if (backend.is_host() || bytes == 0) return planner.fill(node, elements);
-  if (node.as<Leaf>()) return storage_of(a)->read_bytes(elements, 0, bytes);
-  backend.download(elements, {planner.compute(node).handle()}, bytes);
+  planner.choose_backend();
+  if (node.as<Leaf>() && bytes != 0) return storage_of(a)->read_bytes(elements, 0, bytes);
+  planner.fetch(node, elements);
 }
 
 void graph::read_scalar(const Expression& a, void* element) {

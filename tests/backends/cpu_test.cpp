@@ -1,8 +1,15 @@
 #include <omp.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <tatu/tatu.hpp>
 
 #include "backend/registry.hpp"
 #include "backends/cpu/cpu_backend.hpp"
+#include "expr/build.hpp"
+#include "plan/planner.hpp"
 #include "support/catch.hpp"
+#include "support/elements.hpp"
 #include "support/reference.hpp"
 
 namespace tatu::test {
@@ -29,6 +36,27 @@ void check_instruction_set(std::string_view name) {
       CHECK(first_difference(actual, values_of(node, host_backend())) == -1);
     }
   }
+  // Odd sizes, for the partial vectors; whole numbers, for exact sums.
+  const auto statements = [](Backend& place) {
+    Values all;
+    for (const ElementType type : {ElementType::s8, ElementType::s32, ElementType::f32, ElementType::f64}) {
+      const auto stored = [&](const Shape& shape) {
+        Buffer buffer(place, shape.count() * size_of(type));
+        evaluate(node_for({Kind::randi, type, distr_param(-9, 9)}, {}, shape.count()), place,
+                 buffer.handle());
+        return leaf_for(std::move(buffer), type, shape);
+      };
+      const Expression a = stored({131, 67});
+      const Expression mixed = graph::map(Function::floor, a / graph::transpose(stored({67, 131}), false));
+      for (const Expression& result :
+           {graph::map(Function::less, a, mixed), graph::reduce(graph::Statistic::sum, a, 1, 2),
+            graph::reduce(graph::Statistic::max, mixed, 0, 2), graph::convert(a * a, ElementType::u16)}) {
+        for (const long double value : values_of(result, place)) all.push_back(value);
+      }
+    }
+    return all;
+  };
+  CHECK(first_difference(statements(*backend), statements(host_backend())) == -1);
   // Large enough for the stores that bypass the cache.
   const Expression large = node_for({Kind::randn, ElementType::f64, {}}, {}, 2'200'001);
   CHECK(first_difference(values_of(large, *backend), values_of(large, host_backend())) == -1);
@@ -39,6 +67,18 @@ TEST_CASE("the baseline instruction set gives the same bits", "[baseline]") {
 }
 TEST_CASE("AVX2 gives the same bits", "[avx2]") { check_instruction_set("avx2"); }
 TEST_CASE("AVX-512 gives the same bits", "[avx512]") { check_instruction_set("avx512"); }
+
+TEST_CASE("a forked child can compute", "[threads]") {
+  const fmat A(1000, 1000, fill::ones);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(20);
+    _exit(accu(A + A) == 2e6F ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
+}
 
 TEST_CASE("the number of threads changes nothing", "[threads]") {
   const int before = omp_get_max_threads();
@@ -54,6 +94,12 @@ TEST_CASE("the number of threads changes nothing", "[threads]") {
       }
     }
   }
+  const fmat A(1001, 703, fill::randn);
+  const auto sums = [&](int threads) {
+    omp_set_num_threads(threads);
+    return elements<float>(join_cols(sum(A, 0).t(), sum(A, 1), sum(vectorise(A), 0)));
+  };
+  CHECK((sums(1) == sums(7)));
   omp_set_num_threads(before);
 }
 

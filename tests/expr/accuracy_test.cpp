@@ -52,6 +52,8 @@ TEST_CASE("statistics survive extreme values", "[accuracy]") {
   const fvec steps = 1e6F + 0.0625F * conv_to<fvec>::from(regspace<uvec>(0, 99'999) / 25'000);
   CHECK(is_near(var(steps, 1), 1.25L / 256, 4));
   CHECK(is_near(stddev(steps, 1), std::sqrt(1.25L) / 16, 4));
+  CHECK(is_near(var(linspace<fvec>(-1e17F, 1e17F, 1'000'000), 1), 1e34L / 3 * (1 + 2e-6L), 4));
+  CHECK(is_near(stddev(fvec{1e-25F, -1e-25F}, 1), 1e-25F, 4));
   for (const float size : {3e37F, 1e20F, 1e-20F, 1e-37F, 1e-43F}) {
     CAPTURE(size);
     const fvec v(100, fill::value(size));

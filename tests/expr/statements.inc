@@ -26,11 +26,11 @@ void capture(Outcome& outcome, const X& result) {
   } else if constexpr (is_cube<X>) {
     const Cube<typename X::elem_type> stored = result;
     outcome.size = {stored.n_rows, stored.n_cols, stored.n_slices};
-    describe(outcome, stored.begin(), stored.n_elem);
+    describe(outcome, stored.memptr(), stored.n_elem);
   } else {
     const Mat<typename X::elem_type> stored = result;
     outcome.size = {stored.n_rows, stored.n_cols, 1};
-    describe(outcome, stored.begin(), stored.n_elem);
+    describe(outcome, stored.memptr(), stored.n_elem);
   }
 }
 
@@ -316,6 +316,14 @@ struct Statements {
     CASE(A.submat(rising, p).zeros(), A);
     CASE(A.elem(p) = B.elem(twice), A);
     CASE(A.elem(p) = r, A);
+    CASE(A.elem(p) = S.submat(0, 0, 1, 1), A);
+    CASE(sum(v.head_rows(2)) + sum(v.rows(span(0, 1))) + sum(r.tail_cols(2)));
+    CASE(v.for_each([&](T& x) { x += v.max(); }), v + v);
+    CASE(A.col(1).for_each([&](T& x) { x -= accu(A); }), A + A);
+    CASE(A.each_col([&](V& c) { c += 1, c -= max(A, 1); }), A);
+    CASE(A.unsafe_col(1) += v, A.col(2).colptr(0)[1] = 5, swap(A, B), A - B);
+    CASE(std::sort(A.begin(), A.end()),
+         A.is_sorted() + 2 * A.is_sorted("descend", 1) + 4 * A.is_sorted("strictascend"));
     CASE(A.elem(uvec{99, 1}).fill(0), A);
     CASE(A.cols(uvec{6, 0}) += two, A);
     CASE(A.each_col() += v, A);
@@ -386,6 +394,9 @@ struct Statements {
     CASE(Q.slice(0) += Q.slice(4), Q);
     CASE(Q.slice(2).col(1).zeros(), Q.slice(3)(1, 1) = 9, Q + Q);
     CASE(Q.slice(1) = A, Q);
+    CASE(Q.subcube(0, 0, 0, 0, 3, 0) = v, Q);
+    CASE(Q.n_elem_slice + 100 * Q.in_range(span(0, 2), span::all, span(4)) +
+         200 * Q.in_range(1, 1, 1, size(3, 1, 1)));
     CASE(Q.tube(1, 1) = S.col(0), Q);
     CASE(Q.row(0) = A.cols(0, 4), Q);
     CASE(Q.col(0) += S.rows(0, 2), Q);
@@ -489,6 +500,7 @@ struct Statements {
     CASE(regspace<V>(1, 3, 11));
     CASE(regspace<V>(9, -2, 0));
     CASE(regspace<V>(1, -1, 5));
+    CASE(regspace<V>(0, 2.5, 9));
     CASE(regspace<vec>(0, 0.1, 0.3));
     CASE(regspace<vec>(0, 0.25, 1));
   }

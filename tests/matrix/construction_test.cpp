@@ -49,6 +49,7 @@ TEST_CASE("matrices come from lists, vectors, pointers and text", "[matrix]") {
   CHECK(holds(mat(values.data(), 2, 2), 2, 2, values));
   CHECK(holds(mat("1 +2e0;\n -3, .5;"), 2, 2, {1, -3, 2, 0.5}));
   CHECK(holds(mat(""), 0, 0, {}));
+  CHECK(holds(fmat("1e-50"), 1, 1, {0}));
   CHECK(std::isnan(mat("inf NaN")(1)));
   CHECK(holds(Mat<long>(std::string("-1 2")), 1, 2, {-1, 2}));
   CHECK(throws<std::logic_error>("inconsistent number of columns", [] { return mat("1 2; 3"); }));
@@ -76,6 +77,7 @@ TEST_CASE("vectors keep their layout", "[matrix]") {
   CHECK(holds(zeros(2), 2, 1, {0, 0}));
 
   vec v;
+  CHECK(holds(v = "1 2 3", 3, 1, values));
   v = {1, 2, 3};
   mat& as_matrix = v;
   mat square(2, 2);
@@ -142,7 +144,8 @@ TEST_CASE("a generator takes memory when it becomes a matrix, and no more than t
   fmat A = randn<fmat>(1024, 1024);
   const fvec v = randn<fvec>(bytes / 4);
   const auto filled = pool.usage();
-  CHECK(filled.in_use == before + 2 * bytes);
+  CHECK(filled.in_use >= before + 2 * bytes);
+  CHECK(filled.in_use <= before + 2 * (bytes + bytes / 4));  // The pool may serve a block that much larger.
   A = randu<fmat>(1024, 1024);
   A.randi();
   CHECK(pool.usage().in_use == filled.in_use);

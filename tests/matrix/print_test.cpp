@@ -16,6 +16,7 @@ std::string printed(const Matrix& matrix) {
   matrix.raw_print(out);
   out << std::fixed << std::setw(12);
   matrix.raw_print(out, "wide");
+  matrix.brief_print(out, "brief");  // Last, since Armadillo leaves its format in the stream.
   return out.str();
 }
 
@@ -40,11 +41,15 @@ TEST_CASE("printing is Armadillo's", "[matrix]") {
   check_pairs<u8>({65, 255});
   check_pairs<cx_double>({{1, -2}, {0, 1e-300}, {NAN, HUGE_VAL}, {-HUGE_VAL, -0.0}});
   check_like_armadillo<double>({}, 0, 3);
+  for (const auto& [rows, cols] : {std::pair{6U, 7U}, {5U, 6U}, {7U, 2U}}) {
+    check_like_armadillo(elements<double>(linspace(1, 42, 42)), rows, cols);
+  }
 }
 
 TEST_CASE("cubes and fields print as Armadillo's", "[matrix]") {
   const std::vector<double> values = {1, 2, 3, 40, 500, 6};
   CHECK(printed(cube(values.data(), 1, 2, 3)) == printed(arma::cube(values.data(), 1, 2, 3)));
+  CHECK(printed(cube(values.data(), 1, 1, 5)) == printed(arma::cube(values.data(), 1, 1, 5)));
   CHECK(printed(cube(0, 2, 1)) == printed(arma::cube(0, 2, 1)));
   const auto text_of = [&](auto objects, auto object) {
     for (auto& one : objects) one = object;

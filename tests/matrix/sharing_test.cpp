@@ -29,8 +29,13 @@ TEST_CASE("a matrix works in the user's memory", "[matrix]") {
   CHECK(memory == Doubles{11, 11, 6, 6});
   CHECK(throws<std::logic_error>("size is fixed", [&] { shifted.zeros(2); }));
 
+  A = mat(2, 2, fill::ones);
+  CHECK(memory == Doubles(4, 1));
+  mat strict(memory.data(), 2, 2, false, true);
+  mat heir = std::move(strict.reshape(1, 4));
+  heir += 10;
   A.ones(3, 3);
-  CHECK(memory == Doubles{11, 11, 6, 6});
+  CHECK(memory == Doubles(4, 11));
 }
 
 TEST_CASE("a pointer from memptr survives a change of device", "[matrix]") {
@@ -65,21 +70,33 @@ TEST_CASE("only what has changed is sent back, and only once", "[matrix]") {
   CHECK(accu(A) == 4 * (250000 + 500 + 4 + 500));
 }
 
+TEST_CASE("a loop over iterators may use its matrix on the device", "[matrix]") {
+  vec v = {1, 2, 3, 4};
+  for (double& x : v) x = accu(v);
+  CHECK(accu(v) == 10 + 19 + 36 + 69);
+  const auto first = v.begin();
+  const auto converted = conv_to<fvec>::from(v);
+  *first = 0;
+  CHECK(converted(0) == 10);
+}
+
 TEST_CASE("threads write disjoint elements and views at once", "[matrix]") {
   constexpr uword rounds = 50;
-  mat A(4, 300);
+  mat A(6, 300);
   {
     std::vector<std::jthread> threads;
     for (uword row = 0; row < A.n_rows; ++row) {
       threads.emplace_back([&A, row] {
         for (uword round = 0; round < rounds; ++round) {
+          if (row > 3) A.elem(uvec{row, row}) += 150;
+          if (row > 3) continue;
           if (row != 0) A.row(row) += 1;
           for (uword col = 0; row != 3 && col < A.n_cols; ++col) A(row, col) += 1;
         }
       });
     }
   }
-  CHECK(elements<double>(sum(A, 1) / (300 * rounds)) == Doubles{1, 2, 2, 1});
+  CHECK(elements<double>(sum(A, 1) / (300 * rounds)) == Doubles{1, 2, 2, 1, 1, 1});
 }
 
 }  // namespace

@@ -15,6 +15,9 @@ read -ra flags < <(pkg-config --cflags --libs "$(find "$prefix" -name tatu.pc)")
 expected=$(cat "$here/../consumer/expected.txt")
 expect_equal "$("$scratch/build/dice")" "$expected"
 expect_equal "$("$scratch/dice")" "$expected"
+TATU_TRACE=1 "$scratch/build/option" 2>"$scratch/trace"
+grep -qE '^tatu cpu +kernel +[0-9.]+ us +philox_normal_.*mean_f64 on 10000000 elements$' "$scratch/trace" ||
+  fail "the trace is: $(cat "$scratch/trace")"
 expect_error 'unknown backend "tpu"' env TATU_BACKEND=tpu "$scratch/dice"
 expect_error 'unknown engine "mt"' env TATU_ENGINE=mt "$scratch/dice"
 [[ $(TATU_ENGINE=xorwow "$scratch/dice") != "$expected" ]] || fail "TATU_ENGINE changed nothing"

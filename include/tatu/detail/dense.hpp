@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "tatu/detail/matrix.hpp"
+#include "tatu/detail/iterator.hpp"
 #include "tatu/detail/writable.hpp"
 
 namespace tatu::detail {
@@ -23,8 +23,8 @@ class Dense : public Matrix,
  public:
   using value_type = T;
   using size_type = uword;
-  using iterator = T*;
-  using const_iterator = const T*;
+  using iterator = Iterator<T>;
+  using const_iterator = Iterator<const T>;
 
   void swap(Self& other) { exchange(other); }
 
@@ -69,21 +69,23 @@ class Dense : public Matrix,
   TATU_INSERT_AND_SHED(row, rows, 0)
   TATU_INSERT_AND_SHED(col, cols, 1)
 
-  // References and iterators point into a host copy of the matrix. They are current until the next device
-  // operation on it. Only () checks bounds.
-#define TATU_DENSE_ACCESS(qualifier, elements)                                               \
-  qualifier T& operator()(uword index) qualifier { return at(checked_index(index)); }        \
-  qualifier T& operator[](uword index) qualifier { return at(index); }                       \
-  [[nodiscard]] qualifier T& at(uword index) qualifier { return elements<T>()[index]; }      \
-  [[nodiscard]] qualifier T& front() qualifier { return (*this)(0); }                        \
-  [[nodiscard]] qualifier T& back() qualifier { return (*this)(n_elem - 1); }                \
-  [[nodiscard]] qualifier T* begin() qualifier { return empty() ? nullptr : elements<T>(); } \
-  [[nodiscard]] qualifier T* end() qualifier { return begin() + n_elem; }
+  // These point into a host copy of the matrix. A reference is current until the next device operation
+  // on it. Only () checks bounds.
+#define TATU_DENSE_ACCESS(qualifier, elements)                                          \
+  qualifier T& operator()(uword index) qualifier { return at(checked_index(index)); }   \
+  qualifier T& operator[](uword index) qualifier { return at(index); }                  \
+  [[nodiscard]] qualifier T& at(uword index) qualifier { return elements<T>()[index]; } \
+  [[nodiscard]] qualifier T& front() qualifier { return (*this)(0); }                   \
+  [[nodiscard]] qualifier T& back() qualifier { return (*this)(n_elem - 1); }           \
+  [[nodiscard]] Iterator<qualifier T> begin() qualifier {                               \
+    return {this, empty() ? nullptr : elements<T>()};                                   \
+  }                                                                                     \
+  [[nodiscard]] Iterator<qualifier T> end() qualifier { return begin() + n_elem; }
   TATU_DENSE_ACCESS(, mutable_host_elements)
   TATU_DENSE_ACCESS(const, host_elements)
 #undef TATU_DENSE_ACCESS
-  [[nodiscard]] const T* cbegin() const { return begin(); }
-  [[nodiscard]] const T* cend() const { return end(); }
+  [[nodiscard]] const_iterator cbegin() const { return begin(); }
+  [[nodiscard]] const_iterator cend() const { return end(); }
 
   /// This pointer stays current: from here on, each device operation on the matrix also copies it.
   T* memptr() { return static_cast<T*>(expose(true)); }
@@ -114,7 +116,7 @@ class Dense : public Matrix,
   void use_memory(const Shape& shape, T* elements, bool copy, bool strict) {
     if (copy) return write_all(shape, elements);
     borrow(shape, elements);
-    if (strict) lock_size();
+    if (strict) lock(Lock::count);
   }
   Self& filled(const Shape& shape, const Generator& generator) {
     generate(shape, generator);
@@ -141,7 +143,7 @@ class Fixed : public Base {
   template <class Tag>
   Fixed(const fill::fill_class<Tag>& form) {
     this->generate({rows, cols, slices}, form.tag.template generator<T>());
-    this->lock_size();
+    this->lock(Matrix::Lock::shape);
   }
   Fixed(const T* elements) : Fixed(fill::none) { this->copy_from_host(elements); }
   /// Column by column, padded with zeros.

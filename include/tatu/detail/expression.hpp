@@ -20,7 +20,9 @@ class Expression {
   Expression() = default;
   /// Takes over one reference.
   explicit Expression(const NodeHeader* node) : node_(node) {}
-  Expression(const Expression& other) noexcept;
+  Expression(const Expression& other) noexcept : node_(other.node_) {
+    if (node_ != nullptr) node_->references.fetch_add(1, std::memory_order_relaxed);
+  }
   Expression(Expression&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
   Expression& operator=(Expression other) noexcept {
     std::swap(node_, other.node_);

@@ -106,6 +106,7 @@ Expression normalise(Expression a, NormKind kind, uword dim);
 // These run at once.
 
 bool holds(Property property, Expression a);
+bool is_sorted(const Expression& a, std::string_view direction, uword dim);
 bool is_zero(Expression a, Scalar tolerance);
 bool is_symmetric(const Expression& a, bool conjugate, double tolerance);
 /// Without `relative`, the one tolerance serves whichever test `method` names.
@@ -117,6 +118,7 @@ void read(const Expression& a, void* elements);
 /// Throws unless there is exactly one.
 void read_scalar(const Expression& a, void* element);
 void print(std::ostream& out, const Expression& a, std::string_view header, bool is_raw, bool is_cube);
+void brief_print(std::ostream& out, const Expression& a, std::string_view header, bool is_cube);
 
 /// Gives each element of a view the result of `function` on it and on the element of `source`.
 void update(const Expression& view, Function function, Expression source);

@@ -31,7 +31,7 @@ class Matrix : public operand_base {
   /// Where the elements are. A matrix that never had any is on the current device.
   [[nodiscard]] Device device() const;
 
-  [[nodiscard]] Expression expression() const;
+  [[nodiscard]] Expression expression() const { return node_ ? node_ : nothing(); }
   [[nodiscard]] const Shape& shape() const { return shape_; }
 
   [[nodiscard]] uword size() const { return count_; }
@@ -43,6 +43,12 @@ class Matrix : public operand_base {
   void clear() { reset(); }
 
  protected:
+  template <class T>
+  friend class Iterator;
+
+  /// What may not change.
+  enum class Lock : std::uint8_t { none, count, shape };
+
   Matrix(ElementType type, Form form) noexcept : type_(type), form_(form), shape_(empty_shape()) {}
   ~Matrix();
 
@@ -74,9 +80,11 @@ class Matrix : public operand_base {
 
   /// Works in the user's memory, which is kept current, until the number of elements changes.
   void borrow(Shape shape, void* elements);
-  /// Becomes a slice of `cube`, and shares its storage.
-  void become_slice(const Matrix& cube, uword index);
-  void lock_size() { is_locked_ = true; }
+  /// Becomes another name for a view whose elements follow each other: a slice, or a column.
+  void alias(Expression view);
+  [[nodiscard]] bool is_alias_into(const Matrix& whole) const;
+  [[nodiscard]] const uword& slice_count() const { return slice_count_; }
+  void lock(Lock what) { lock_ = what; }
 
   void write_all(Shape shape, const void* elements);
   void read_all(void* elements) const;
@@ -92,6 +100,10 @@ class Matrix : public operand_base {
   [[nodiscard]] T* mutable_host_elements() {
     void* elements = host_->writable.load(std::memory_order_acquire);
     return static_cast<T*>(elements != nullptr ? elements : fetch(true)) + offset_;
+  }
+  void keep_current(bool for_writing) const {
+    if ((for_writing ? host_->writable : host_->readable).load(std::memory_order_acquire) == nullptr)
+      fetch(for_writing);
   }
   /// Host elements that stay current across device operations. Null if there are none.
   [[nodiscard]] void* expose(bool for_writing) const;
@@ -118,23 +130,26 @@ class Matrix : public operand_base {
   }
   /// `shape` as this form holds it. Throws if the form or a lock forbids it, or it overflows.
   [[nodiscard]] Shape checked(Shape shape) const;
+  [[nodiscard]] Expression nothing() const;
   [[noreturn]] void throw_out_of_bounds() const;
-  [[nodiscard]] void* fetch(bool for_writing) const;
+  void* fetch(bool for_writing) const;
   [[nodiscard]] Backend& backend() const;
   [[nodiscard]] Storage& storage() const;
-  [[nodiscard]] bool is_slice() const;
+  [[nodiscard]] bool is_alias() const;
   /// The storage, ready to be changed.
   Storage& ensure_storage();
   void write_bytes(std::size_t offset, const void* source, std::size_t bytes);
   void set_shape(const Shape& shape);
+  void note_shape(const Shape& shape) noexcept;
 
   ElementType type_;
   Form form_;
-  bool is_locked_ = false;
+  Lock lock_ = Lock::none;
   Shape shape_;
   uword count_ = 0;
-  uword offset_ = 0;  // Of a slice in its cube.
-  Expression node_;   // Refers to the storage, and keeps it alive. Null only if the matrix is empty.
+  uword slice_count_ = 0;  // The elements in one.
+  uword offset_ = 0;       // Of an alias in its storage.
+  Expression node_;        // Refers to the storage, and keeps it alive. Null only if the matrix is empty.
   HostPointers* host_ = nullptr;  // The storage.
 };
 

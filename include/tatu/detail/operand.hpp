@@ -147,6 +147,20 @@ class Readable : public Oriented<Self, T, form> {
     return graph::is_symmetric(root(), true, tolerance);
   }
 
+  /// `direction` is "ascend", "descend", "strictascend" or "strictdescend". Without `dim` it asks of a
+  /// vector, or of each column.
+  [[nodiscard]] bool is_sorted(std::string_view direction = "ascend") const {
+    return is_sorted(direction, is_rowvec() ? 1 : 0);
+  }
+  [[nodiscard]] bool is_sorted(std::string_view direction, uword dim) const {
+    return graph::is_sorted(root(), direction, dim);
+  }
+
+  /// Prints the size, and only the corners of what is large.
+  void brief_print(std::string_view header = {}) const { brief_print(standard_output(), header); }
+  void brief_print(std::ostream& out, std::string_view header = {}) const {
+    graph::brief_print(out, root(), header, form == Form::cube);
+  }
   void print(std::string_view header = {}) const { print(standard_output(), header); }
   void print(std::ostream& out, std::string_view header = {}) const {
     graph::print(out, root(), header, false, form == Form::cube);

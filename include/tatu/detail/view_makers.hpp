@@ -21,6 +21,11 @@ namespace detail {
 template <class T, Form form>
 class IndexedView;
 
+/// Asks a vector to share the memory of a view.
+struct AliasOf {
+  Expression elements;
+};
+
 #define TATU_VIEW(Result, signature, ...)          \
   Result signature { return Result(__VA_ARGS__); } \
   [[nodiscard]] const Result signature const { return Result(__VA_ARGS__); }
@@ -79,24 +84,30 @@ class MatrixViews {
   TATU_INDEXED_VIEW(Parts, each_col(const I& j), root(), 1, node(j))
   TATU_INDEXED_VIEW(Parts, each_row(const I& i), root(), 0, node(i))
 
-  // These give `visit` a copy of each column or row in turn, and write it back unless the matrix is const.
-#define TATU_VISIT_EACH(name, part, Vector, count)                                               \
-  template <class Visit, class = std::enable_if_t<std::is_invocable_v<Visit, Vector<T>&>>>       \
-  Self& name(Visit visit) {                                                                      \
-    for (uword k = 0; k < self().shape().count; ++k) {                                           \
-      Vector<T> copy = part(k);                                                                  \
-      visit(copy);                                                                               \
-      part(k) = copy;                                                                            \
-    }                                                                                            \
-    return static_cast<Self&>(*this);                                                            \
-  }                                                                                              \
-  template <class Visit, class = std::enable_if_t<std::is_invocable_v<Visit, const Vector<T>&>>> \
-  const Self& name(Visit visit) const {                                                          \
-    for (uword k = 0; k < self().shape().count; ++k) visit(Vector<T>(part(k)));                  \
-    return self();                                                                               \
+  /// A vector that shares the column's memory.
+  TATU_VIEW(Col<T>, unsafe_col(uword j), AliasOf{node(col(j))})
+
+#define TATU_VISIT_EACH(qualifier)                                                                           \
+  template <class Visit, class = std::enable_if_t<std::is_invocable_v<Visit, qualifier Col<T>&>>>            \
+  qualifier Self& each_col(Visit visit) qualifier {                                                          \
+    for (uword j = 0; j < self().shape().cols; ++j) {                                                        \
+      qualifier Col<T> column = unsafe_col(j);                                                               \
+      visit(column);                                                                                         \
+    }                                                                                                        \
+    return static_cast<qualifier Self&>(*this);                                                              \
+  }                                                                                                          \
+  /** As in Armadillo, `visit` gets a copy of each row, which is written back unless the matrix is const. */ \
+  template <class Visit, class = std::enable_if_t<std::is_invocable_v<Visit, qualifier Row<T>&>>>            \
+  qualifier Self& each_row(Visit visit) qualifier {                                                          \
+    for (uword i = 0; i < self().shape().rows; ++i) {                                                        \
+      qualifier Row<T> copy = row(i);                                                                        \
+      visit(copy);                                                                                           \
+      if constexpr (!std::is_const_v<decltype(copy)>) row(i) = copy;                                         \
+    }                                                                                                        \
+    return static_cast<qualifier Self&>(*this);                                                              \
   }
-  TATU_VISIT_EACH(each_col, col, Col, cols)
-  TATU_VISIT_EACH(each_row, row, Row, rows)
+  TATU_VISIT_EACH()
+  TATU_VISIT_EACH(const)
 #undef TATU_VISIT_EACH
 
   void swap_rows(uword a, uword b) { graph::swap_contents(node(row(a)), node(row(b))); }
@@ -117,6 +128,7 @@ class VectorViews : public Oriented<Self, T, form> {
   using Part = std::conditional_t<axis == 0, subview_col<T>, subview_row<T>>;
   using Rows = std::conditional_t<axis == 0, Part, subview<T>>;
   using Cols = std::conditional_t<axis == 1, Part, subview<T>>;
+  using Indexed = IndexedView<T, Form::matrix>;
 
  public:
   TATU_VIEW(Part, subvec(const span& i), axis == 0 ? box(i, {}) : box({}, i))
@@ -127,6 +139,14 @@ class VectorViews : public Oriented<Self, T, form> {
   TATU_VIEW(Part, tail(uword count), graph::tail(root(), axis, count, "tail()"))
   TATU_VIEW(Rows, rows(uword first, uword last), box(span(first, last), {}))
   TATU_VIEW(Cols, cols(uword first, uword last), box({}, span(first, last)))
+  TATU_VIEW(Rows, rows(const span& i), box(i, {}))
+  TATU_VIEW(Cols, cols(const span& j), box({}, j))
+  TATU_VIEW(Rows, head_rows(uword count), graph::head(root(), 0, count, "head_rows()"))
+  TATU_VIEW(Rows, tail_rows(uword count), graph::tail(root(), 0, count, "tail_rows()"))
+  TATU_VIEW(Cols, head_cols(uword count), graph::head(root(), 1, count, "head_cols()"))
+  TATU_VIEW(Cols, tail_cols(uword count), graph::tail(root(), 1, count, "tail_cols()"))
+  TATU_INDEXED_VIEW(Indexed, rows(const I& i), graph::indexed(root(), node(i), {}, {}))
+  TATU_INDEXED_VIEW(Indexed, cols(const I& j), graph::indexed(root(), {}, node(j), {}))
 
  private:
   [[nodiscard]] Expression root() const { return static_cast<const Self&>(*this).expression(); }
@@ -140,19 +160,11 @@ class VectorViews : public Oriented<Self, T, form> {
 };
 
 // Chooses the vector's members over the matrix's. `Matrix` is the base class that has the others.
-#define TATU_VECTOR_MEMBERS(Views, Matrix)                                                           \
-  using typename Views::tatu_element;                                                                \
-  using Views::tatu_form, Views::is_col, Views::is_row, Views::t, Views::ht, Views::st, Views::eval; \
-  using Views::operator(), Matrix::operator();                                                       \
-  TATU_VECTOR_SPAN(Views, Matrix, rows)                                                              \
-  TATU_VECTOR_SPAN(Views, Matrix, cols)
-#define TATU_VECTOR_SPAN(Views, Matrix, name)                             \
-  using Matrix::name;                                                     \
-  auto name(uword first, uword last) { return Views::name(first, last); } \
-  [[nodiscard]] auto name(uword first, uword last)                        \
-      const->decltype(std::declval<const Views&>().name(0, 0)) {          \
-    return Views::name(first, last);                                      \
-  }
+#define TATU_VECTOR_MEMBERS(Views, Matrix)                                                                \
+  using typename Views::tatu_element;                                                                     \
+  using Views::tatu_form, Views::is_col, Views::is_row, Views::t, Views::ht, Views::st, Views::eval;      \
+  using Views::rows, Views::cols, Views::head_rows, Views::tail_rows, Views::head_cols, Views::tail_cols; \
+  using Views::operator(), Matrix::operator();
 
 template <class Self, class T>
 class CubeViews {

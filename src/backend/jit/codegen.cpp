@@ -45,7 +45,7 @@ class KernelWriter {
     if (last_.op == Op::reduce) write_reducer();
     if (variant_.loop == Loop::tile) write_stage();
     write_evaluate();
-    line("#define TATU_SHARED_WORDS ", std::max<std::size_t>(1, shared_bytes_ / 8));
+    line("#define TATU_SHARED_WORDS ", shared_bytes_ / 8 + 1);
     return text(out_, kernel_file(loops[static_cast<std::size_t>(variant_.loop)]),
                 kernel_file(dialect.entry));
   }
@@ -140,8 +140,9 @@ class KernelWriter {
            primitive_of(function).text, "; }");
     }
     include({"thread_reduce.h"});
-    if (variant_.loop == Loop::segment)
-      shared_bytes_ = static_cast<std::size_t>(terms) * block_threads_ * sizeof(Bits);
+    const std::size_t results_per_thread = variant_.loop == Loop::slot ? variant_.group : 1;
+    shared_bytes_ =
+        static_cast<std::size_t>(terms) * results_per_thread * block_threads_ * size_of(last_.type);
   }
 
   void write_stage() {

@@ -43,7 +43,7 @@ bool JitBackend::accepts(const Program& program) const {
 std::size_t JitBackend::lanes_for(const Reduction& reduction) const {
   const std::size_t useful = std::bit_ceil(divide_up(reduction.length, 4));
   const std::size_t for_work =
-      std::max<std::size_t>(std::bit_ceil(reduction.length / knob("PERLANE", 128) + 1), 8);
+      std::max<std::size_t>(std::bit_ceil(reduction.length / knob("PERLANE", 256) + 1), 8);
   const std::size_t for_device = std::bit_floor(target_.resident_threads / reduction.outputs + 1);
   return std::min({std::max(for_work, for_device), useful, target_.block_threads});
 }
@@ -52,15 +52,15 @@ void JitBackend::divide(Reduction& reduction) const {
   auto& [outputs, length, in_segments, parts] = reduction;
   // A small sum is over too soon for the order of memory to matter, and segments take more threads.
   const bool is_small = outputs * length <= 2 * target_.resident_threads;
-  in_segments = (in_segments || (is_small && outputs < 16384)) && length > longest_group;
+  in_segments = (in_segments || (is_small && outputs < 256)) && length > longest_group;
   if (in_segments) {
     const std::size_t lanes = lanes_for(reduction);
     parts =
-        std::min(target_.resident_threads * knob("SEG", 4) / 4 / (outputs * lanes), length / (64 * lanes));
+        std::min(target_.resident_threads * knob("SEG", 3) / 4 / (outputs * lanes), length / (64 * lanes));
   } else {
-    parts = std::min(target_.resident_threads * knob("SLOT", 6) / 4 / outputs, length / 16);
+    parts = std::min(target_.resident_threads * knob("SLOT", 4) / 16 / outputs, length / 64);
     // Groups can be packed if the results fill whole ones.
-    if (outputs % 4 != 0) parts = parts >= 4 ? parts - parts % 4 : (length >= 128 ? 4 : parts);
+    if (outputs % 4 != 0) parts = parts >= 4 ? parts - parts % 4 : (length >= 256 ? 4 : parts);
   }
   parts = std::max<std::uint64_t>(parts, 1);
 }
@@ -74,7 +74,7 @@ std::size_t JitBackend::cover(const Program& program, const Variant& variant, ta
       // On a GPU each thread goes on to further groups: fewer threads would leave it idle at the end, and
       // more would repeat their set-up. A processor runs its threads in turn, so there each takes one.
       return std::min(groups_for(program.count()),
-                      device().is_gpu ? (program.draws.empty() ? knob("WAVES", 8) : knob("DWAVES", 2)) *
+                      device().is_gpu ? (program.draws.empty() ? knob("WAVES", 16) : knob("DWAVES", 2)) *
                                             target_.resident_threads
                                       : std::size_t{1} << 29);
     case Loop::tile: {
@@ -89,7 +89,14 @@ std::size_t JitBackend::cover(const Program& program, const Variant& variant, ta
     case Loop::segment:
       geometry.shift = log2_of(lanes_for(program.reduction));
       return geometry.results << geometry.shift;
-    case Loop::slot: return groups_for(geometry.results);
+    case Loop::slot: {
+      // As many warps as it takes to fill the device.
+      const std::size_t groups = round_up(groups_for(geometry.results), warp);
+      const std::size_t turns = std::min({target_.block_threads / warp, target_.resident_threads / groups,
+                                          geometry.length / geometry.parts.divisor});
+      geometry.shift = log2_of(std::bit_floor(std::max<std::size_t>(turns, 1)));
+      return groups << geometry.shift;
+    }
     case Loop::xorwow: break;
   }
   const std::size_t tiles =

@@ -100,6 +100,7 @@ Variant choose_variant(const Program& program, std::size_t block_threads) {
   if (is_light)
     variant.batch = static_cast<std::uint8_t>(
         std::max(1, (program.accesses.size() <= 2 ? 16 : 8) / std::max<int>(variant.group, 4)));
+  if (getenv("SB") && variant.loop == Loop::slot) variant.batch = std::uint8_t(atoi(getenv("SB")));
   return variant;
 }
 

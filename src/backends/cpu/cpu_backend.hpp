@@ -27,6 +27,7 @@ class CpuBackend final : public Backend {
   void free_block(Handle handle) noexcept override;
   void divide(Reduction& reduction) const override;
   void wait() override {}
+  [[nodiscard]] const Steps& steps() const { return steps_; }
 
  private:
   void do_upload(Address target, const void* source, std::size_t bytes) override;

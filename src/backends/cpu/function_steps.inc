@@ -36,13 +36,18 @@ TATU_MATH_FUNCTIONS_OF_TWO(TATU_FUNCTOR_OF_TWO)
 template <class Functor, class T>
 void apply(void* result, const void* a, const void* b, const void* c, std::size_t count) {
   using V = Vector<T>;
-  const std::size_t vectors = (count + lanes_of<V> - 1) / lanes_of<V>;
+  const auto compute = [&](const auto& get) __attribute__((always_inline)) {
+    return Functor::of(get(a), Functor::operands > 1 ? get(b) : V{}, Functor::operands > 2 ? get(c) : V{});
+  };
+  const std::size_t whole = count / lanes_of<V>;
 #pragma GCC unroll 2
-  for (std::size_t i = 0; i < vectors; ++i) {
-    store(result, i,
-          Functor::of(load<V>(a, i), Functor::operands > 1 ? load<V>(b, i) : V{},
-                      Functor::operands > 2 ? load<V>(c, i) : V{}));
-  }
+  for (std::size_t i = 0; i < whole; ++i)
+    store(result, i, compute([&](const void* from) { return load<V>(from, i); }));
+  const std::size_t rest = count % lanes_of<V> * sizeof(T);
+  if (rest == 0) return;
+  // Ones are safe to divide by, and quick for every function.
+  store_partly(result, whole, rest,
+               compute([&](const void* from) { return load_partly(from, whole, rest, V{} + 1); }));
 }
 
 /// The type in which a functor works on `T`.

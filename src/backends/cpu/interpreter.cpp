@@ -16,10 +16,6 @@ bool is_fixed(const Instruction& instruction) {
   return instruction.op == Op::constant || instruction.op == Op::literal;
 }
 
-std::byte* element_at(const Access& access, std::int64_t index, std::size_t size) {
-  return static_cast<std::byte*>(access.handle) + index * static_cast<std::int64_t>(size);
-}
-
 // Moves `count` elements, from and to the indices that two functions give.
 template <class To, class From>
 void move(std::size_t size, std::size_t count, void* target, const To& to, const void* source,
@@ -48,11 +44,6 @@ auto strided(std::int64_t stride) {
 }
 auto by_list(const void* indices) {
   return [indices](std::ptrdiff_t i) { return static_cast<const std::int64_t*>(indices)[i]; };
-}
-
-Bits repeated(Bits bits, std::size_t size) {
-  constexpr Bits multipliers[] = {0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};
-  return (size == 8 ? bits : bits & ((Bits{1} << 8 * size) - 1)) * multipliers[__builtin_ctzl(size)];
 }
 
 }  // namespace
@@ -141,6 +132,24 @@ Interpreter::Run Interpreter::locate(const Access& access) {
   return {0, 0, false};
 }
 
+// With very short columns, each row of a step is a longer run than any column.
+bool Interpreter::moves_by_rows(const Access& access) const {
+  const Extents& extent = program_.extent;
+  return extent[0] <= 16 && extent[2] == 1 && count_ >= 4 * extent[0] && !program_.is_linear(access);
+}
+
+template <class Visit>
+void Interpreter::for_each_row(const Access& access, const Visit& visit, std::size_t size) const {
+  const std::size_t rows = program_.extent[0];
+  for (std::size_t first = 0; first < rows; ++first) {
+    const bool is_wrapped = point_[0] + first >= rows;
+    const auto row = static_cast<std::int64_t>(point_[0] + first - (is_wrapped ? rows : 0));
+    const auto col = static_cast<std::int64_t>(point_[1] + (is_wrapped ? 1 : 0));
+    visit(first, (count_ - first + rows - 1) / rows,
+          element_at(access, access.offset + row * access.stride[0] + col * access.stride[1], size));
+  }
+}
+
 const std::uint64_t* Interpreter::listed(const Run& run) {
   for (std::size_t i = 0; run.is_regular && i < count_; ++i) {
     indices_[i] = static_cast<std::uint64_t>(run.start + run.stride * static_cast<std::int64_t>(i));
@@ -167,8 +176,7 @@ void Interpreter::store(std::uint64_t first, std::size_t count, bool streams) {
   begin_step(first, count);
   const std::size_t final_value = program_.code.size() - 2;
   const Instruction& producer = program_.code[final_value];
-  const bool may_be_direct =
-      last.operands[0] == final_value && producer.op >= Op::apply && bytes % widest_vector == 0;
+  const bool may_be_direct = last.operands[0] == final_value && producer.op >= Op::apply;
   execute_up_to(may_be_direct ? final_value : final_value + 1);
   const Run run = locate(access);
   std::byte* const target = element_at(access, run.start, size);
@@ -225,15 +233,22 @@ const void* Interpreter::load(const Instruction& instruction, void* result) {
   const Access& access = program_.accesses[instruction.access];
   const std::size_t size = size_of(instruction.type);
   const std::size_t bytes = count_ * size;
+  if (const Staged& tile = staged_; tile.access == &access) return tile.values;
+  if (moves_by_rows(access)) {
+    for_each_row(
+        access,
+        [&](std::size_t first, std::size_t count, const std::byte* source) {
+          move(size, count, static_cast<std::byte*>(result) + first * size,
+               strided(static_cast<std::int64_t>(program_.extent[0])), source, strided(access.stride[1]));
+        },
+        size);
+    return result;
+  }
   const Run run = locate(access);
   const std::byte* const source = element_at(access, run.start, size);
-  if (run.is_regular && run.stride == 1 && bytes % widest_vector == 0) return source;
-  // The lanes beyond the last element are computed too, and stray bits there could be slow denormals.
-  std::memset(static_cast<std::byte*>(result) + bytes / widest_vector * widest_vector, 0, widest_vector);
+  if (run.is_regular && run.stride == 1) return source;
   if (!run.is_regular) {
     move(size, count_, result, in_order, access.handle, by_list(indices_.data()));
-  } else if (run.stride == 1) {
-    std::memcpy(result, source, bytes);
   } else if (run.stride == 0 && size <= sizeof(Bits)) {
     Bits bits = 0;
     std::memcpy(&bits, source, size);

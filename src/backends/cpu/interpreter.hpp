@@ -10,6 +10,10 @@
 
 namespace tatu::detail::cpu {
 
+inline std::byte* element_at(const Access& access, std::int64_t index, std::size_t size) {
+  return static_cast<std::byte*>(access.handle) + index * static_cast<std::int64_t>(size);
+}
+
 /// Takes one step of points through a whole program at a time, so that intermediate values stay in the
 /// first-level cache. Each thread has its own.
 class Interpreter {
@@ -32,7 +36,15 @@ class Interpreter {
   /// Evaluates and stores one step. `streams` sends it past the caches where it can.
   void store(std::uint64_t first, std::size_t count, bool streams);
 
+  /// From here on, loads through `access` give `values`, which the caller has put in order.
+  void stage(const Access* access, const void* values) { staged_ = {access, values}; }
+
  private:
+  struct Staged {
+    const Access* access;
+    const void* values;
+  };
+
   /// Where an access is during a step. If it is not regular, `indices_` lists its places.
   struct Run {
     std::int64_t start;
@@ -43,6 +55,9 @@ class Interpreter {
   void assign_registers();
   void begin_step(std::uint64_t first, std::size_t count);
   Run locate(const Access& access);
+  [[nodiscard]] bool moves_by_rows(const Access& access) const;
+  template <class Visit>
+  void for_each_row(const Access& access, const Visit& visit, std::size_t size) const;
   const std::uint64_t* listed(const Run& run);
   void execute_up_to(std::size_t end);
   const void* execute(const Instruction& instruction, void* result);
@@ -56,6 +71,7 @@ class Interpreter {
   bool keeps_to_columns_;
   std::uint64_t first_ = 0;
   std::size_t count_ = 0;
+  Staged staged_{};
   Extents point_{};  // The coordinates of the step's first point.
   std::array<std::byte*, Program::most_instructions> registers_;
   std::array<const void*, Program::most_instructions> values_;

@@ -18,11 +18,19 @@ std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) /
 // The units of work that are worth a thread.
 std::uint64_t worth_a_thread(std::uint64_t points_each) { return divide_up(points_per_thread, points_each); }
 
-// A transposed operand is read a cache line per row, so neighbouring columns take their turn while those
-// lines are at hand.
-void run_tiled(const Program& program, const Steps& steps) {
-  constexpr std::uint64_t tile_rows = 256;
-  constexpr std::uint64_t tile_cols = 64;
+bool is_streamed(const Program& program) {
+  return program.count() * size_of(program.code.back().type) >= streaming_bytes;
+}
+
+// A transposed operand is turned over a tile at a time, while its cache lines are at hand.
+void run_tiled(const Program& program, const Steps& steps, const Instruction& load) {
+  constexpr std::uint64_t tile_rows = step_elements;
+  const Access& access = program.accesses[load.access];
+  const std::size_t size = size_of(load.type);
+  const std::uint64_t tile_cols = 2 * widest_vector / std::max<std::size_t>(size, 4);
+  const std::size_t pitch = tile_rows + widest_vector / size;
+  const bool is_staged =
+      (size == 4 || size == 8) && access.stride[1] == 1 && program.rank() == 2 && program.extent[1] >= 4;
   const std::uint64_t rows = program.extent[0];
   const std::uint64_t cols = program.count() / rows;
   const std::uint64_t tiles_down = divide_up(rows, tile_rows);
@@ -30,14 +38,36 @@ void run_tiled(const Program& program, const Steps& steps) {
   in_parallel(tiles_down * divide_up(cols, tile_cols), worth_a_thread(tile_points), 1,
               [&](std::uint64_t first, std::uint64_t end) {
                 Interpreter interpreter(program, steps);
+                Scratch scratch;
+                std::byte* const staged = scratch.take(tile_cols * pitch * size);
                 for (std::uint64_t tile = first; tile < end; ++tile) {
                   const std::uint64_t row = tile % tiles_down * tile_rows;
-                  const std::uint64_t first_col = tile / tiles_down * tile_cols;
-                  for (std::uint64_t col = first_col; col < std::min(cols, first_col + tile_cols); ++col) {
-                    interpreter.store(row + col * rows, std::min(tile_rows, rows - row), false);
+                  const std::uint64_t col = tile / tiles_down * tile_cols;
+                  const std::size_t height = std::min(tile_rows, rows - row);
+                  const std::size_t width = std::min(tile_cols, cols - col);
+                  if (is_staged) {
+                    const std::int64_t corner = access.offset +
+                                                static_cast<std::int64_t>(row) * access.stride[0] +
+                                                static_cast<std::int64_t>(col);
+                    steps.sized[size / 8].transpose(staged, pitch, element_at(access, corner, size),
+                                                    access.stride[0], height, width);
+                  }
+                  for (std::size_t k = 0; k < width; ++k) {
+                    if (is_staged) interpreter.stage(&access, staged + k * pitch * size);
+                    interpreter.store(row + (col + k) * rows, height, is_streamed(program));
                   }
                 }
+                steps.fence();
               });
+}
+
+// The values of a program that only loads them in order, which then need no interpreter.
+const std::byte* values_in_memory(const Program& program) {
+  const Instruction& first = program.code[0];
+  const Access& access = program.accesses[first.access];
+  return program.code.size() == 2 && first.op == Op::load && program.is_linear(access)
+             ? element_at(access, access.offset, size_of(first.type))
+             : nullptr;
 }
 
 /// One thread's share of a reduction.
@@ -45,6 +75,7 @@ class Reducing {
  public:
   Reducing(const Program& program, const Steps& steps, std::size_t slots)
       : interpreter_(program, steps),
+        in_memory_(values_in_memory(program)),
         shape_(program.reduction),
         last_(program.code.back()),
         steps_(steps.reducers[last_.variant][static_cast<std::size_t>(last_.type)]),
@@ -61,19 +92,29 @@ class Reducing {
                                     : divide_up(shape_.length, shape_.parts * step_elements) * step_elements;
     const std::uint64_t first = output * shape_.length + (task - output * shape_.parts) * share;
     steps_.start(totals_, 0);
-    interpreter_.for_each_step(first, std::min(first + share, (output + 1) * shape_.length),
-                               [&](std::uint64_t at, std::size_t count) {
-                                 steps_.along(totals_, interpreter_.evaluate(at, count), count);
-                               });
+    const std::uint64_t end = std::max(first, std::min(first + share, (output + 1) * shape_.length));
+    if (in_memory_ != nullptr) {
+      steps_.along(totals_, in_memory_ + first * size_of(last_.type), end - first);
+    } else {
+      interpreter_.for_each_step(first, end, [&](std::uint64_t at, std::size_t count) {
+        steps_.along(totals_, interpreter_.evaluate(at, count), count);
+      });
+    }
     steps_.finish_along(results_ + task * size_of(last_.type), totals_);
   }
 
   void reduce_slots(std::uint64_t first, std::size_t slots) {
-    constexpr std::uint64_t folds_per_flush = 8;
+    const std::uint64_t stride = shape_.outputs * shape_.parts;
+    const std::size_t size = size_of(last_.type);
     const std::uint64_t points = shape_.outputs * shape_.length;
     steps_.start(totals_, slots);
     std::uint64_t folds = 0;
-    for (std::uint64_t start = first; start < points; start += shape_.outputs * shape_.parts) {
+    std::uint64_t start = first;
+    for (; in_memory_ != nullptr && start + (folds_per_flush - 1) * stride + slots <= points;
+         start += folds_per_flush * stride) {
+      steps_.across_many(totals_, in_memory_ + start * size, stride * size, slots);
+    }
+    for (; start < points; start += stride) {
       interpreter_.for_each_step(
           start, std::min(points, start + slots), [&](std::uint64_t at, std::size_t count) {
             steps_.across(totals_, at - start, interpreter_.evaluate(at, count), count);
@@ -86,6 +127,7 @@ class Reducing {
 
  private:
   Interpreter interpreter_;
+  const std::byte* in_memory_;
   const Reduction& shape_;
   const Instruction& last_;
   const ReduceSteps& steps_;
@@ -98,14 +140,13 @@ class Reducing {
 
 void run_map(const Program& program, const Steps& steps) {
   const std::uint64_t points = program.count();
-  const auto is_transposed = [&](const Access& access) {
-    return access.handle != nullptr && program.is_transposed(access);
-  };
-  if (points > points_per_thread && program.extent[0] >= 64 && !program.is_serial &&
-      std::ranges::any_of(program.accesses, is_transposed)) {
-    return run_tiled(program, steps);
+  if (points >= 4096 && program.extent[0] >= 64 && !program.is_serial) {
+    for (const Instruction& instruction : program.code) {
+      if (instruction.op == Op::load && program.is_transposed(program.accesses[instruction.access]))
+        return run_tiled(program, steps, instruction);
+    }
   }
-  const bool streams = points * size_of(program.code.back().type) >= streaming_bytes;
+  const bool streams = is_streamed(program);
   in_parallel(points, program.is_serial ? points : points_per_thread, step_elements,
               [&](std::uint64_t first, std::uint64_t end) {
                 Interpreter interpreter(program, steps);

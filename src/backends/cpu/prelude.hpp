@@ -93,6 +93,61 @@ TATU_FN void store(void* target, std::size_t index, V vector) {
   __builtin_memcpy(static_cast<char*>(target) + index * sizeof(V), &vector, sizeof(V));
 }
 
+/// The first `bytes` of the `index`-th vector, and beyond them the lanes of `rest`.
+template <class V>
+TATU_FN V load_partly(const void* source, std::size_t index, std::size_t bytes, V rest) {
+  const char* const start = static_cast<const char*>(source) + index * sizeof(V);
+#if TATU_VECTOR_BYTES == 64
+  return reinterpret<V>(
+      _mm512_mask_loadu_epi8(reinterpret<IntegerRegister>(rest), (1ULL << bytes) - 1, start));
+#else
+#if TATU_VECTOR_BYTES == 32
+  if constexpr (sizeof(LaneOf<V>) >= 4) {
+    const tatu_s32 is_wanted = tatu_s32{0, 4, 8, 12, 16, 20, 24, 28} < static_cast<std::int32_t>(bytes);
+    const auto loaded =
+        _mm256_maskload_epi32(reinterpret_cast<const int*>(start), reinterpret<IntegerRegister>(is_wanted));
+    return reinterpret<V>(is_wanted ? reinterpret<tatu_s32>(loaded) : reinterpret<tatu_s32>(rest));
+  }
+#endif
+  __builtin_memcpy(&rest, start, bytes);
+  return rest;
+#endif
+}
+
+template <class V>
+TATU_FN void store_partly(void* target, std::size_t index, std::size_t bytes, V vector) {
+  char* const start = static_cast<char*>(target) + index * sizeof(V);
+#if TATU_VECTOR_BYTES == 64
+  _mm512_mask_storeu_epi8(start, (1ULL << bytes) - 1, reinterpret<IntegerRegister>(vector));
+#else
+  std::size_t done = 0;
+  TATU_UNROLL
+  for (std::size_t piece = vector_bytes / 2; piece >= sizeof(LaneOf<V>); piece /= 2) {
+    if ((bytes & piece) == 0) continue;
+    __builtin_memcpy(start + done, reinterpret_cast<const char*>(&vector) + done, piece);
+    done += piece;
+  }
+#endif
+}
+
+/// From runs of 16 bytes that lie `stride` bytes apart.
+template <class V>
+TATU_FN V load_runs(const void* source, [[maybe_unused]] std::int64_t stride) {
+#if TATU_VECTOR_BYTES == 16
+  return load<V>(source, 0);
+#else
+  const auto run = [&](std::int64_t k) {
+    return load<__m128>(static_cast<const char*>(source) + k * stride, 0);
+  };
+  const __m256 low = _mm256_set_m128(run(1), run(0));
+#if TATU_VECTOR_BYTES == 32
+  return reinterpret<V>(low);
+#else
+  return reinterpret<V>(_mm512_insertf32x8(_mm512_castps256_ps512(low), _mm256_set_m128(run(3), run(2)), 1));
+#endif
+#endif
+}
+
 /// Lane i is lane `pick(i)` of `a` followed by `b`.
 template <auto pick, class V, std::size_t... lane>
 TATU_FN V shuffle(V a, V b, std::index_sequence<lane...> /*lanes*/) {

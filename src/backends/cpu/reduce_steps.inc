@@ -41,8 +41,7 @@ struct Reducing {
   }
   /// The last `count` values, with lanes beyond them that change nothing.
   TATU_FN static V load_rest(const void* values, std::size_t vector, std::size_t count, V neutral) {
-    for (std::size_t i = 0; i < count; ++i) neutral[i] = load<T>(values, vector * lanes + i);
-    return neutral;
+    return load_partly(values, vector, count * sizeof(T), neutral);
   }
   TATU_FN static void accumulate(const Totals& totals, int term, std::size_t vector, V folded) {
     V sum = load<V>(plane(totals, term, total), vector);
@@ -119,6 +118,25 @@ struct Reducing {
     }
   }
 
+  static void across_many(const Totals& shared, const void* values, std::size_t stride, std::size_t count) {
+    const Totals totals = shared;  // A copy, which the stores cannot alias.
+    const V neutral = repeated(totals.start);
+    const auto take = [&](std::size_t vector, const auto& get) __attribute__((always_inline)) {
+      TATU_UNROLL
+      for (int term = 0; term < R::terms; ++term) {
+        V folded = neutral;
+        TATU_UNROLL
+        for (std::size_t k = 0; k < folds_per_flush; ++k)
+          folded = R::fold(folded, get(static_cast<const char*>(values) + k * stride), term);
+        accumulate(totals, term, vector, folded);
+      }
+    };
+    const std::size_t whole = count / lanes;
+    for (std::size_t i = 0; i < whole; ++i) take(i, [&](const void* from) { return load<V>(from, i); });
+    if (count % lanes != 0)
+      take(whole, [&](const void* from) { return load_rest(from, whole, count % lanes, neutral); });
+  }
+
   static void flush(const Totals& shared, std::size_t count) {
     const Totals totals = shared;  // A copy, which the stores cannot alias.
     const V neutral = repeated(totals.start);
@@ -138,12 +156,13 @@ struct Reducing {
       if ((i + 1) * lanes <= count) {
         store(results, i, finished);
       } else {
-        __builtin_memcpy(static_cast<T*>(results) + i * lanes, &finished, count % lanes * sizeof(T));
+        store_partly(results, i, count % lanes * sizeof(T), finished);
       }
     }
   }
 
-  static constexpr ReduceSteps steps = {start, along, finish_along, across, flush, finish_across};
+  static constexpr ReduceSteps steps = {start,  along, finish_along, across_many,
+                                        across, flush, finish_across};
 };
 
 template <Reducer reducer, class T>

@@ -100,10 +100,12 @@ void unchanged(void* result, const void* words, std::size_t count, const Blocks&
 
 template <auto function>
 void truncate(void* result, const void* a, const void* /*b*/, const void* /*c*/, std::size_t count) {
-  map<Real>(result, a, count, [](Real x) { return function(x); });
+  const std::size_t whole = count / lanes_of<Real>;
+  const std::size_t rest = count % lanes_of<Real> * sizeof(LaneOf<Real>);
+  map<Real>(result, a, whole * lanes_of<Real>, [](Real x) { return function(x); });
+  if (rest != 0) store_partly(result, whole, rest, function(load_partly(a, whole, rest, Real{})));
 }
 
-// Half of the second vector may lie beyond the operand, so these two go by element at the end.
 template <std::size_t which>
 void part(void* result, const void* a, const void* /*b*/, const void* /*c*/, std::size_t count) {
   constexpr auto pick = [](std::size_t i) { return 2 * i + which; };
@@ -125,12 +127,46 @@ void complex(void* result, const void* a, const void* b, const void* /*c*/, std:
   }
 }
 
+void transpose(void* result, std::size_t pitch, const void* source, std::int64_t stride, std::size_t rows,
+               std::size_t cols) {
+  using T = LaneOf<Real>;
+  constexpr std::size_t side = 16 / sizeof(T);
+  T* const out = static_cast<T*>(result);
+  const auto row_at = [&](std::size_t row) {
+    return static_cast<const T*>(source) + static_cast<std::int64_t>(row) * stride;
+  };
+  std::size_t row = 0;
+  for (; cols % side == 0 && row + lanes_of<Real> <= rows; row += lanes_of<Real>) {
+    for (std::size_t col = 0; col < cols; col += side) {
+      // Each 16 bytes of a vector take their own square of rows, which rounds of zips turn over.
+      Real square[side];
+      TATU_UNROLL
+      for (std::size_t k = 0; k < side; ++k) square[k] = load_runs<Real>(row_at(row + k) + col, stride * 16);
+      TATU_UNROLL
+      for (std::size_t round = 1; round < side; round *= 2) {
+        Pair<Real> zipped[side / 2];
+        TATU_UNROLL
+        for (std::size_t k = 0; k < side / 2; ++k) zipped[k] = zip<16>(square[k], square[k + side / 2]);
+        TATU_UNROLL
+        for (std::size_t k = 0; k < side; ++k)
+          square[k] = k % 2 == 0 ? zipped[k / 2].first : zipped[k / 2].second;
+      }
+      TATU_UNROLL
+      for (std::size_t k = 0; k < side; ++k) store(out + (col + k) * pitch + row, 0, square[k]);
+    }
+  }
+  for (std::size_t col = 0; col < cols; ++col) {
+    for (std::size_t i = row; i < rows; ++i) store(out + col * pitch, i, load<T>(row_at(i), col));
+  }
+}
+
 constexpr SizedSteps steps = {
     .sample = {unchanged, uniform<Word, TATU_SIZED(tatu_uniform)>, uniform<Real, TATU_SIZED(tatu_rescale)>,
                normal, integer},
     .truncate = {truncate<TATU_SIZED(tatu_truncate_u)>, truncate<TATU_SIZED(tatu_truncate_s)>},
     .part = {part<0>, part<1>},
     .complex = complex,
+    .transpose = transpose,
 };
 
 }  // namespace TATU_NAMESPACE

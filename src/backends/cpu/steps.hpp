@@ -9,8 +9,8 @@ namespace tatu::detail::cpu {
 
 /// The interpreter takes at most this many elements through a program at a time.
 inline constexpr std::size_t step_elements = 512;
-/// Element-wise routines round their count up to a multiple of this many bytes, and random ones to one of
-/// `widest_batch`. None needs alignment.
+/// `fill` rounds its count up to a multiple of this many bytes, and the random routines to one of
+/// `widest_batch`. No routine needs alignment.
 inline constexpr std::size_t widest_vector = 64;
 inline constexpr std::size_t widest_batch = 512;
 
@@ -41,6 +41,10 @@ struct SizedSteps {
   Apply* truncate[2];  ///< To unsigned, and to signed.
   Apply* part[2];
   Apply* complex;
+  /// Reads `cols` neighbours at each of `rows` places that lie `stride` elements apart, and writes them as
+  /// columns that lie `pitch` apart.
+  void (*transpose)(void* result, std::size_t pitch, const void* source, std::int64_t stride,
+                    std::size_t rows, std::size_t cols);
 };
 
 /// The running state of some reductions side by side: three planes for each term, with a slot for each.
@@ -51,12 +55,16 @@ struct Totals {
   Bits divisor;
 };
 
+inline constexpr std::size_t folds_per_flush = 8;
+
 struct ReduceSteps {
   /// For `count` slots.
   void (*start)(const Totals& totals, std::size_t count);
   /// Takes values into one reduction, which has the slots of a vector.
   void (*along)(const Totals& totals, const void* values, std::size_t count);
   void (*finish_along)(void* result, const Totals& totals);
+  /// Takes `folds_per_flush` values, `stride` bytes apart, into each slot. It needs no flush.
+  void (*across_many)(const Totals& totals, const void* values, std::size_t stride, std::size_t count);
   /// Takes one value into each slot from `first` on. `flush` must follow every few calls, and the last.
   void (*across)(const Totals& totals, std::size_t first, const void* values, std::size_t count);
   void (*flush)(const Totals& totals, std::size_t count);
@@ -79,6 +87,12 @@ struct Steps {
   void (*stream)(void* aligned_target, const void* source, std::size_t bytes);
   void (*fence)();
 };
+
+/// An element of up to eight bytes, as a pattern for `fill`.
+constexpr Bits repeated(Bits bits, std::size_t size) {
+  constexpr Bits multipliers[] = {0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};
+  return (size == 8 ? bits : bits & ((Bits{1} << 8 * size) - 1)) * multipliers[__builtin_ctzl(size)];
+}
 
 extern const Steps baseline_steps;
 extern const Steps avx2_steps;

@@ -3,6 +3,7 @@
 #include <cuda.h>
 
 #include <array>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -73,6 +74,23 @@ class CudaKernel final : public JitBackend::Kernel {
   std::vector<void*> arguments_;
 };
 
+/// Host memory that kernels write directly, which saves the copy back.
+class MappedMemory final : public Allocator {
+ public:
+  explicit MappedMemory(const CUcontext& context) : context_(context) {}
+
+  Handle allocate_block(std::size_t bytes) override {
+    const InContext scope(context_);
+    void* memory = nullptr;
+    check(cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP));
+    return memory;
+  }
+  void free_block(Handle handle) noexcept override { cuMemFreeHost(handle); }
+
+ private:
+  const CUcontext& context_;
+};
+
 JitBackend::Target target_of(CUdevice device) {
   const int resident = attribute_of(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                        attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
@@ -113,8 +131,11 @@ class CudaBackend final : public JitBackend {
 
   void do_download(void* target, Address source, std::size_t bytes) override {
     const InContext scope(context_);
-    check(cuMemcpyDtoHAsync(target, pointer_to(source), bytes, stream_));
+    unsigned place = 0;
+    check(cuPointerGetAttribute(&place, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, pointer_to(source)));
+    if (place != CU_MEMORYTYPE_HOST) check(cuMemcpyDtoHAsync(target, pointer_to(source), bytes, stream_));
     check(cuStreamSynchronize(stream_));
+    if (place == CU_MEMORYTYPE_HOST) std::memcpy(target, source.pointer(), bytes);
   }
 
   void do_copy(Address target, Address source, std::size_t bytes) override {
@@ -126,6 +147,8 @@ class CudaBackend final : public JitBackend {
     const InContext scope(context_);
     check(cuMemsetD8Async(pointer_to({target}), 0, bytes, stream_));
   }
+
+  Pool& result_pool() override { return result_pool_; }
 
   void wait() override {
     const InContext scope(context_);
@@ -154,6 +177,8 @@ class CudaBackend final : public JitBackend {
   int architecture_;
   CUcontext context_ = nullptr;
   CUstream stream_ = nullptr;
+  MappedMemory mapped_{context_};
+  Pool result_pool_{mapped_};
 };
 
 class CudaModule final : public Module {
