@@ -16,6 +16,7 @@ std::string printed(const Matrix& matrix) {
   matrix.raw_print(out);
   out << std::fixed << std::setw(12);
   matrix.raw_print(out, "wide");
+  out.width(0);
   matrix.brief_print(out, "brief");  // Last, since Armadillo leaves its format in the stream.
   return out.str();
 }

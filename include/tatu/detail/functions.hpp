@@ -4,19 +4,17 @@
 
 // The functions of one real that every target's maths library has, under the same name. The second column
 // is SLEEF's mark for its accuracy. A line here gives the function to users and to all backends.
-#define TATU_MATH_FUNCTIONS(X)                                                                               \
-  X(exp, u10)                                                                                                \
-  X(exp2, u10)                                                                                               \
-  X(exp10, u10)                                                                                              \
-  X(expm1, u10)                                                                                              \
-  X(log, u10) X(log2, u10) X(log10, u10) X(log1p, u10) X(cbrt, u10) X(erf, u10) X(erfc, u15) X(tgamma, u10)  \
-      X(lgamma, u10) X(sin, u10) X(cos, u10) X(tan, u10) X(asin, u10) X(acos, u10) X(atan, u10) X(sinh, u10) \
-          X(cosh, u10) X(tanh, u10) X(asinh, u10) X(acosh, u10) X(atanh, u10) X(floor, exact) X(ceil, exact) \
-              X(round, exact) X(trunc, exact)
+// clang-format off
+#define TATU_MATH_FUNCTIONS(X)                                                                             \
+  X(exp, u10) X(exp2, u10) X(exp10, u10) X(expm1, u10) X(log, u10) X(log2, u10) X(log10, u10) X(log1p, u10) \
+  X(cbrt, u10) X(erf, u10) X(erfc, u15) X(tgamma, u10) X(lgamma, u10) X(sin, u10) X(cos, u10) X(tan, u10)   \
+  X(asin, u10) X(acos, u10) X(atan, u10) X(sinh, u10) X(cosh, u10) X(tanh, u10) X(asinh, u10) X(acosh, u10) \
+  X(atanh, u10) X(floor, exact) X(ceil, exact) X(round, exact) X(trunc, exact)
 
-// The same, of two reals.
+// The same, of two reals. Users get these through elementwise.hpp.
 #define TATU_MATH_FUNCTIONS_OF_TWO(X) \
   X(pow, u10) X(atan2, u10) X(hypot, u05) X(copysign, exact) X(fmin, exact) X(fmax, exact)
+// clang-format on
 
 namespace tatu::detail {
 

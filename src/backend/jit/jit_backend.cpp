@@ -14,12 +14,9 @@ namespace {
 
 constexpr std::size_t warp = 32;
 constexpr std::size_t longest_group = 16;
+constexpr std::size_t points_per_lane = 256;
 constexpr std::size_t most_xorwow_threads = std::size_t{1}
                                             << 17;  // Fills a large GPU, for a table of 2.6 MB.
-
-std::size_t knob(const char* name, std::size_t usual) {
-  return getenv(name) ? std::size_t(atoi(getenv(name))) : usual;
-}
 
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 std::size_t round_up(std::size_t a, std::size_t b) { return divide_up(a, b) * b; }
@@ -43,7 +40,7 @@ bool JitBackend::accepts(const Program& program) const {
 std::size_t JitBackend::lanes_for(const Reduction& reduction) const {
   const std::size_t useful = std::bit_ceil(divide_up(reduction.length, 4));
   const std::size_t for_work =
-      std::max<std::size_t>(std::bit_ceil(reduction.length / knob("PERLANE", 256) + 1), 8);
+      std::max<std::size_t>(std::bit_ceil(reduction.length / points_per_lane + 1), 8);
   const std::size_t for_device = std::bit_floor(target_.resident_threads / reduction.outputs + 1);
   return std::min({std::max(for_work, for_device), useful, target_.block_threads});
 }
@@ -53,12 +50,12 @@ void JitBackend::divide(Reduction& reduction) const {
   // A small sum is over too soon for the order of memory to matter, and segments take more threads.
   const bool is_small = outputs * length <= 2 * target_.resident_threads;
   in_segments = (in_segments || (is_small && outputs < 256)) && length > longest_group;
+  // Enough parts to keep memory busy, and no more, since a second kernel merges them.
   if (in_segments) {
     const std::size_t lanes = lanes_for(reduction);
-    parts =
-        std::min(target_.resident_threads * knob("SEG", 3) / 4 / (outputs * lanes), length / (64 * lanes));
+    parts = std::min(target_.resident_threads * 3 / 4 / (outputs * lanes), length / (64 * lanes));
   } else {
-    parts = std::min(target_.resident_threads * knob("SLOT", 4) / 16 / outputs, length / 64);
+    parts = std::min(target_.resident_threads / 4 / outputs, length / 64);
     // Groups can be packed if the results fill whole ones.
     if (outputs % 4 != 0) parts = parts >= 4 ? parts - parts % 4 : (length >= 256 ? 4 : parts);
   }
@@ -69,14 +66,14 @@ std::size_t JitBackend::cover(const Program& program, const Variant& variant, ta
   const auto groups_for = [&](std::size_t points) {
     return divide_up(points, std::size_t{variant.group} * variant.step) * variant.step;
   };
+  const std::size_t waves = program.draws.empty() ? 16 : 2;
   switch (variant.loop) {
     case Loop::map:
       // On a GPU each thread goes on to further groups: fewer threads would leave it idle at the end, and
-      // more would repeat their set-up. A processor runs its threads in turn, so there each takes one.
+      // more would repeat their set-up, which is long for a draw. A processor runs its threads in turn, so
+      // there each takes one.
       return std::min(groups_for(program.count()),
-                      device().is_gpu ? (program.draws.empty() ? knob("WAVES", 16) : knob("DWAVES", 2)) *
-                                            target_.resident_threads
-                                      : std::size_t{1} << 29);
+                      device().is_gpu ? waves * target_.resident_threads : std::size_t{1} << 29);
     case Loop::tile: {
       const std::size_t square = variant.tile_shift / 2U;
       geometry.shift =

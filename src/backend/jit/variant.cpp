@@ -97,10 +97,11 @@ Variant choose_variant(const Program& program, std::size_t block_threads) {
     variant.group = is_light ? 4 : 1;
     variant.step = variant.loop == Loop::segment ? 1 : warp;
   }
-  if (is_light)
-    variant.batch = static_cast<std::uint8_t>(
-        std::max(1, (program.accesses.size() <= 2 ? 16 : 8) / std::max<int>(variant.group, 4)));
-  if (getenv("SB") && variant.loop == Loop::slot) variant.batch = std::uint8_t(atoi(getenv("SB")));
+  if (is_light) {
+    const int points_in_flight = program.accesses.size() <= 2 && variant.loop == Loop::segment ? 16 : 8;
+    variant.batch =
+        static_cast<std::uint8_t>(std::max(1, points_in_flight / std::max<int>(variant.group, 4)));
+  }
   return variant;
 }
 
