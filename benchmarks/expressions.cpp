@@ -79,6 +79,7 @@ void time_small_work() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): one instruction cannot overfill a program.
 int main() try {
   const fvec one(1);
   [[maybe_unused]] volatile float sink = 0;

@@ -48,9 +48,12 @@ add_library(tatu SHARED
   plan/complex_functions.cpp
   plan/direct.cpp
   plan/lowering.cpp
+  plan/overlap.cpp
   plan/planner.cpp
   plan/real_functions.cpp
+  plan/reduction.cpp
   plan/statements.cpp
+  plan/unfused_draw.cpp
   random/sampler.cpp
   random/scalar.cpp
   random/stream.cpp

@@ -9,7 +9,6 @@ namespace {
 
 using enum Function;
 using graph::map;
-using graph::Statistic;
 
 std::uint8_t axes_of(uword dim) {
   return dim == graph::whole ? all_axes : static_cast<std::uint8_t>(1U << dim);
@@ -61,7 +60,7 @@ Expression mean_of(const Expression& a, uword dim) {
   // Otherwise quotients and remainders are summed apart, and joined with truncation towards zero.
   const Expression n = number(wide, length_along(a, dim));
   const Expression rest = reduce_axes(Reducer::sum, a - a / n * n, axes_of(dim));
-  const Expression quotient = reduce_axes(Reducer::sum, a / n, axes_of(dim)) + rest / n;
+  Expression quotient = reduce_axes(Reducer::sum, a / n, axes_of(dim)) + rest / n;
   if (!is_signed(wide)) return quotient;
   const Expression direction = map(sign, rest - rest / n * n);
   return graph::where(map(less, direction * map(sign, quotient), number(wide, 0)), quotient + direction,
@@ -213,7 +212,7 @@ Expression graph::trace(Expression a) {
   return by_parts(Reducer::sum, diagonal(std::move(a), 0, "trace()"), all_axes);
 }
 
-graph::NormKind::NormKind(const char* name) : p(2) {
+graph::NormKind::NormKind(const char* name) {
   const std::string_view text = name == nullptr ? "" : name;
   is_frobenius = text == "fro";
   require(is_frobenius || text == "inf" || text == "+inf" || text == "-inf", "norm()",
@@ -225,7 +224,7 @@ Expression graph::norm(Expression a, NormKind kind) {
   const double p = checked_power(kind, "norm()");
   if (is_vector(a.shape()) || a.shape().count() == 0 || kind.is_frobenius) return vector_norm(a, p, whole);
   require(p != 2, "norm()",
-          "the spectral norm of a matrix is not available; there are 1, \"inf\" and \"fro\"");
+          R"(the spectral norm of a matrix is not available; there are 1, "inf" and "fro")");
   require(p == 1 || p == HUGE_VAL, "norm()", "unsupported matrix norm type");
   return vector_norm(vector_norm(a, 1, p == 1 ? 0 : 1), HUGE_VAL, whole);
 }
@@ -300,7 +299,7 @@ bool graph::approx_equal(const Expression& a, const Expression& b, std::string_v
   require(method == "absdiff" || method == "reldiff" || method == "both", who,
           R"(argument 'method' must be "absdiff" or "reldiff" or "both")");
   require(method != "both" || relative != nullptr, who,
-          "argument 'method' is \"both\", but only one 'tol' argument has been given");
+          R"(argument 'method' is "both", but only one 'tol' argument has been given)");
   const double ratio = relative != nullptr ? *relative : tolerance;
   require(tolerance >= 0 && ratio >= 0, who, "argument 'tol' must be >= 0");
   if (a.shape() != b.shape()) return false;

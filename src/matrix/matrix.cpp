@@ -143,6 +143,7 @@ void Matrix::take(Matrix& source) {
   source.reset();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape)
 void Matrix::steal(Matrix& source) noexcept {
   if (source.lock_ == Lock::shape) return assign(source.expression());
   node_ = std::move(source.node_);

@@ -49,8 +49,8 @@ void Mirror::flush(const Buffer& device, const Region& region) {
   std::size_t low = 0;
   std::size_t high = 0;
   // What goes up comes from the shadow, gaps included, so there it must be the device's twin.
-  const auto is_stale = [&](std::size_t first, std::size_t end) {
-    return first < stale_end_ && stale_first_ < end;
+  const auto is_stale = [&](std::size_t from, std::size_t to) {
+    return from < stale_end_ && stale_first_ < to;
   };
   const auto send = [&] {
     if (low < high) device.backend()->upload({device.handle(), low}, shadow() + low, high - low);

@@ -23,13 +23,13 @@ class Planner {
   }
 
   /// Fills a buffer that the node does not read.
-  void fill(const Node& node, Handle target);
+  void fill(const Node& whole, Handle target);
   Buffer compute(const Node& node);
   /// Fills the host's memory, on any backend.
   void fetch(const Node& node, void* elements);
   /// Fills all of `target`, which fits. Returns false, having written nothing, if that would change what
   /// is still to be read.
-  bool try_overwrite(const Node& source, Storage& target);
+  bool try_overwrite(const Node& whole, Storage& target);
   /// As if the source were computed first. Both must be prepared. `is_serial` is for repeated indices.
   void store(const Node& source, const Node& view, Storage& target, bool is_serial = false);
 
@@ -45,7 +45,7 @@ class Planner {
   void admit(const Lowering& kernel);
   void fill_box(const Node& source, const Shape& whole, const Shape& origin, Handle target);
   void fill_with_draw(const Node& node, const Draw& draw, ElementType type, Handle target);
-  void reduce(const Node& source, Reducer reducer, std::uint8_t axes, long double divisor, Handle target,
+  void reduce(const Node& operand, Reducer reducer, std::uint8_t axes, long double divisor, Handle target,
               bool is_target_host = false);
 
   Backend* backend_ = nullptr;
@@ -54,6 +54,41 @@ class Planner {
   std::vector<const Node*> unshared_;  // Stored nodes that only one kernel reads.
   std::optional<std::unordered_set<const Node*>> surveyed_;
 };
+
+// Calls `use` with the lowered source, and returns what it does. `use` may
+// throw `CapacityExceeded` to have the kernel split.
+template <class Use>
+bool Planner::with_kernel(const Node& source, bool flat, const Use& use) {
+  const auto attempt = [&]() __attribute__((noinline)) {
+    Lowering kernel(prepared_, source, flat);
+    return use(kernel);
+  };
+  for (;;) {
+    try {
+      return attempt();
+    } catch (const CapacityExceeded&) {
+      split(source);
+    }
+  }
+}
+
+inline std::size_t bytes_of(const Node& node) { return node.shape.count() * size_of(node.type); }
+
+// Where the order of the elements is all that matters, a reshape at the top would only cost divisions.
+inline const Node& without_reshape(const Node& node) { return node.as<Reshape>() ? node.operand(0) : node; }
+
+inline bool is_zero(const Node& node) {
+  const auto* constant = node.as<Constant>();
+  return constant != nullptr && constant->value.real == 0 && constant->value.imag == 0;
+}
+
+// A draw that cannot be fused, with the conversion that may follow it.
+inline const Node* unfused_draw(const Node& node) {
+  const auto* map = node.as<Map>();
+  const Node& inner =
+      map != nullptr && map->function == Function::convert && !is_complex(node.type) ? node.operand(0) : node;
+  return inner.as<Draw>() && inner.is_boundary() ? &inner : nullptr;
+}
 
 /// Throws `std::logic_error` if a leaf's matrix no longer has its shape.
 void require_unchanged(const Node& leaf);

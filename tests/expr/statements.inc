@@ -34,7 +34,7 @@ void capture(Outcome& outcome, const X& result) {
   }
 }
 
-#define RECORD(name, ...) record(name, [this](Outcome& outcome) { capture(outcome, (__VA_ARGS__)); })
+#define RECORD(name, ...) record(name, [&](Outcome& outcome) { capture(outcome, (__VA_ARGS__)); })
 #define CASE(...) RECORD(#__VA_ARGS__, __VA_ARGS__)
 
 template <class T>

@@ -96,7 +96,7 @@ struct NormKind {
   NormKind(T number) : p(static_cast<double>(number)) {}
   NormKind(const char* name);
 
-  double p;
+  double p = 2;
   bool is_frobenius = false;
 };
 Expression norm(Expression a, NormKind kind);

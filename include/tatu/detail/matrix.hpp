@@ -74,6 +74,7 @@ class Matrix : public operand_base {
   /// Takes the elements of `source`, and leaves it empty if it can be. A deferred generator runs first.
   void take(Matrix& source);
   /// As `take`, into a new matrix whose form fits. A deferred generator stays deferred.
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a source of fixed size is copied.
   void steal(Matrix& source) noexcept;
   void exchange(Matrix& other);
   void parse(std::string_view text);

@@ -8,7 +8,7 @@ TATU_FN Mask flag_of(Mask mask) {
 // The lanes of a flag, whatever type it was loaded as.
 template <class V>
 TATU_FN auto is_set(V flag) {
-  using Mask = decltype(flag < flag);
+  using Mask = decltype(flag < V{});
   return reinterpret<Mask>(flag) != 0;
 }
 

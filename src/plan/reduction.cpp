@@ -1,0 +1,70 @@
+// A reduction: one kernel, and then the same again on any partial results.
+
+#include <algorithm>
+#include <bit>
+
+#include "backend/registry.hpp"
+#include "plan/planner.hpp"
+
+namespace tatu::detail {
+
+void Planner::reduce(const Node& operand, Reducer reducer, std::uint8_t axes, long double divisor,
+                     Handle target, bool is_target_host) {
+  const bool is_total = axes == all_axes;
+  // The parts must come across anyway, and the host merges them sooner than a second kernel starts.
+  const bool is_fetched = is_target_host && !backend_->is_host();
+  const Node& source =
+      is_total && prepared_.buffer_of(operand) == nullptr ? without_reshape(operand) : operand;
+  Reduction division;
+  Buffer parts;
+  // Partial means divide by a power of two, which loses nothing.
+  const auto first_divisor = static_cast<long double>(std::bit_ceil(static_cast<std::uint64_t>(divisor)));
+  with_kernel(source, is_total && source.is_linear, [&](Lowering& kernel) {
+    Program& program = kernel.program;
+    const auto is_reduced = [&](std::size_t axis) { return (axes >> axis & 1) != 0; };
+    // Follow the largest operand through memory.
+    const Access* const lead = std::ranges::max_element(program.accesses, {}, &Access::reach);
+    std::array<std::size_t, 3> order =
+        lead == program.accesses.end() ? std::array<std::size_t, 3>{0, 1, 2} : kernel.order_of(*lead);
+    division = {.outputs = 1, .length = 1, .in_segments = is_reduced(order[0])};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      (is_reduced(axis) ? division.length : division.outputs) *= program.extent[axis];
+    if (division.outputs == 1) division.in_segments = true;
+    backend_->divide(division);
+    if (!is_total) {
+      std::ranges::sort(order, {}, [&](std::size_t axis) {
+        return std::pair{is_reduced(axis) != division.in_segments, axis};
+      });
+    }
+    kernel.reduce(
+        reducer,
+        scalar_of(source.type, is_real(source.type) ? (division.parts == 1 ? divisor : first_divisor) : 1)
+            .real);
+    kernel.arrange(order);
+    admit(kernel);
+    const std::uint64_t results = division.outputs * division.parts;
+    if (division.parts > 1 || is_fetched)
+      parts = Buffer(*backend_, is_fetched ? backend_->result_pool() : backend_->pool(),
+                     results * size_of(source.type));
+    program.accesses[program.accesses.size() - 1] = {
+        parts.bytes() != 0 ? parts.handle() : target, 0, {}, results};
+    program.reduction = division;
+    backend_->run(program);
+    return true;
+  });
+  if (is_fetched) {
+    Buffer fetched(host_backend(), division.parts == 1 ? 0 : parts.bytes());
+    backend_->download(division.parts == 1 ? target : fetched.handle(), {parts.handle()}, parts.bytes());
+    parts = std::move(fetched);
+  }
+  if (division.parts == 1) return;
+  const Shape shape = division.in_segments ? Shape{division.parts, division.outputs}
+                                           : Shape{division.outputs, division.parts};
+  const Node partial(source.type, shape, Cut{}, {}, {}, {});
+  Planner merger;
+  merger.backend_ = parts.backend();
+  merger.prepared_.stored.emplace_back(&partial, std::move(parts));
+  merger.reduce(partial, reducer, division.in_segments ? 1 : 2, divisor / first_divisor, target);
+}
+
+}  // namespace tatu::detail
