@@ -45,7 +45,7 @@ TATU_FN __constant double* tatu_from_memory(__constant double* table) {
 #define tatu_from_memory(table) table
 #define tatu_sqrt_normal64 sqrt
 #define tatu_multiply_wide(a, b) ((ulong)(a) * (b))
-#ifdef TATU_EXACT_FLOAT_SQRT
+#if defined(TATU_EXACT_FLOAT_SQRT) && !defined(TATU_OWN_FLOAT_SQRT)
 #define tatu_sqrt_normal32 sqrt
 #else
 // The device's root may be 3 ulp off. A Newton step brings it within one, and Tuckerman's test rounds it.

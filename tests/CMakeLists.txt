@@ -62,7 +62,7 @@ foreach(tag pool disk-cache registry threads baseline avx2 avx512)
 endforeach()
 # As on a device that cannot round a float's root correctly. The flag reaches only PoCL.
 tatu_add_test(opencl.normal-own-root opencl ${CMAKE_COMMAND} -E env TATU_CACHE_DIR=/dev/null/none
-              POCL_EXTRA_BUILD_FLAGS=-UTATU_EXACT_FLOAT_SQRT $<TARGET_FILE:tatu_tests> [normal])
+              POCL_EXTRA_BUILD_FLAGS=-DTATU_OWN_FLOAT_SQRT $<TARGET_FILE:tatu_tests> [normal])
 if(TATU_HAS_CUDA)
   tatu_add_test(nvrtc cpu tatu_tests [nvrtc])
 else()

@@ -29,19 +29,30 @@ void Backend::download(void* target, Address source, std::size_t bytes) {
 
 void Backend::copy(Address target, Address source, std::size_t bytes) {
   trace::record(trace::Event::copy, *this, bytes, [&] { do_copy(target, source, bytes); });
+  note_queued();
 }
 
 void Backend::clear(Handle target, std::size_t bytes) {
   trace::record(trace::Event::clear, *this, bytes, [&] { do_clear(target, bytes); });
+  note_queued();
 }
 
 void Backend::run(const Program& program) {
   trace::record(trace::Event::kernel, *this, program, [&] { do_run(program); });
+  note_queued();
+}
+
+void Backend::synchronize() {
+  const std::uint64_t queued = queued_;
+  if (queued == finished_) return;
+  wait();
+  finished_ = queued;
 }
 
 Curand& Backend::curand() {
   const std::scoped_lock lock(curand_mutex_);
   if (!curand_) curand_ = open_curand();
+  note_queued();
   return *curand_;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
@@ -51,6 +52,8 @@ class Backend : public Allocator {
   virtual void divide(Reduction& reduction) const = 0;
   void run(const Program& program);
   virtual void wait() = 0;
+  /// As `wait`, but free if nothing has been queued since the last call.
+  void synchronize();
 
   /// Throws `std::runtime_error` if cuRAND cannot fill this device's memory.
   Curand& curand();
@@ -63,10 +66,15 @@ class Backend : public Allocator {
   virtual void do_clear(Handle target, std::size_t bytes) = 0;
   virtual void do_run(const Program& program) = 0;
   virtual std::unique_ptr<Curand> open_curand();
+  void note_queued() {
+    if (!is_host_) ++queued_;
+  }
 
   Device device_;
   bool is_host_;
   Pool pool_{*this};
+  std::atomic<std::uint64_t> queued_ = 0;
+  std::atomic<std::uint64_t> finished_ = 0;
   std::mutex curand_mutex_;
   std::unique_ptr<Curand> curand_;
 };

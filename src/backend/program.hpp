@@ -45,7 +45,7 @@ enum class Op : std::uint8_t {
   sample,     ///< Likewise, from the words `a`.
   apply,  ///< `variant` is a `Function` that backends have. A comparison gives an unsigned 0 or 1 of the same
           ///< width.
-  truncate,  ///< A real to an integer of its width, saturating.
+  truncate,  ///< A real to an integer of its width, saturating. `variant` is 1 if it is known to be finite.
   cast,      ///< As in C++. Never from a real to an integer.
   part,      ///< Of a complex number: real for `variant` 0, and imaginary for 1.
   complex,   ///< From its parts.

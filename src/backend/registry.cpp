@@ -65,13 +65,15 @@ class Family {
     return *backends_[index];
   }
 
-  std::vector<Backend*> started() {
-    const std::scoped_lock lock(mutex_);
-    std::vector<Backend*> result;
-    for (const auto& backend : backends_) {
-      if (backend) result.push_back(backend.get());
+  void synchronize() {
+    std::unique_lock lock(mutex_);
+    for (std::size_t index = 0; index < backends_.size(); ++index) {
+      if (Backend* backend = backends_[index].get()) {
+        lock.unlock();
+        backend->synchronize();
+        lock.lock();
+      }
     }
-    return result;
   }
 
  private:
@@ -162,9 +164,7 @@ std::vector<Device> devices() {
 }
 
 void synchronize() {
-  for (detail::Family& family : detail::families()) {
-    for (detail::Backend* backend : family.started()) backend->wait();
-  }
+  for (detail::Family& family : detail::families()) family.synchronize();
 }
 
 }  // namespace tatu

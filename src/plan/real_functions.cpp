@@ -39,7 +39,12 @@ Value limit_of(Value like, ElementType integer, bool is_highest) {
 Value saturated(Value a, ElementType type) {
   if (is_real(a.type)) {
     if (size_of(type) > size_of(a.type)) a = cast(a, ElementType::f64);
-    a = emit({.op = Op::truncate, .type = integer_type(size_of(a.type), is_signed(type))}, {a});
+    const Instruction& source = a.program->code[a.id];
+    const bool is_finite =
+        is_draw(source.op) && static_cast<Distribution>(source.variant) == Distribution::uniform;
+    a = emit(
+        {.op = Op::truncate, .type = integer_type(size_of(a.type), is_signed(type)), .variant = is_finite},
+        {a});
   }
   const auto digits = [](ElementType integer) { return 8 * size_of(integer) - (is_signed(integer) ? 1 : 0); };
   if (!a.is_flag && digits(type) < digits(a.type)) a = call(F::min, a, limit_of(a, type, true));

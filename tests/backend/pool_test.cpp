@@ -1,5 +1,6 @@
 #include "backend/pool.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <new>
 #include <random>

@@ -2,6 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <list>
 #include <tatu/tatu.hpp>
 
 #include "backend/registry.hpp"
@@ -21,8 +23,8 @@ void check_instruction_set(std::string_view name) {
   const auto sets = cpu::instruction_sets();
   const auto set = std::ranges::find(sets, name, &cpu::InstructionSet::name);
   if (set == sets.end() || set->steps == nullptr) skip("this processor lacks " + std::string(name));
-  static cpu::CpuBackend* backend = nullptr;  // Backends are never destroyed.
-  backend = new cpu::CpuBackend(host_backend().device(), *set->steps);
+  static auto* const backends = new std::list<cpu::CpuBackend>;  // Backends are never destroyed.
+  Backend* const backend = &backends->emplace_back(host_backend().device(), *set->steps);
 
   constexpr std::size_t count = 10007;
   for (const Engine engine : {Engine::philox, Engine::xorwow}) {

@@ -1,5 +1,6 @@
 // Where tatu promises more than Armadillo. The oracle is long double or arithmetic.
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <stdexcept>

@@ -1,6 +1,7 @@
 // Random expressions over random shapes, views and aliases, beside Armadillo computing them step by step.
 // Only correctly rounded operations occur, so the results must be equal.
 
+#include <algorithm>
 #include <armadillo>
 #include <random>
 

@@ -2,6 +2,7 @@
 
 #include <curand.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <set>

@@ -1,5 +1,6 @@
 // Each check here fails a perfect generator once in 10^9 seeds. The seeds are fixed.
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numbers>

@@ -1,5 +1,6 @@
 // The samplers on chosen words, which no seed would reach in a test's time.
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <random>

@@ -35,7 +35,7 @@ done
 if ldd "$scratch/dice" | grep -E 'cuda|nvrtc|curand|OpenCL'; then fail "the program links a GPU library"; fi
 mkdir "$scratch/broken"
 touch "$scratch/broken/libcuda.so.1" "$scratch/broken/libOpenCL.so.1"
-export LD_LIBRARY_PATH="$scratch/broken"
+export LD_LIBRARY_PATH="$scratch/broken${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 expect_equal "$(TATU_BACKEND='' "$scratch/dice" 2>&1 >/dev/null)" "drawn on cpu"
 expect_error "the cuda backend cannot start" env TATU_BACKEND=cuda "$scratch/dice"
 expect_error "the opencl backend cannot start" env TATU_BACKEND=opencl "$scratch/dice"

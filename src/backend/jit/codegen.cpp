@@ -260,6 +260,7 @@ class KernelWriter {
       case Op::gather: return each(buffer_of(instruction), "[", a, "]");
       case Op::apply: return application(instruction, name);
       case Op::truncate:
+        if (instruction.variant == 1) return each("TATU_SATURATE(", type_name(type), ", ", a, ")");
         return each(is_signed(type) ? "tatu_truncate_s" : "tatu_truncate_u", bits_of(type), "(", a, ")");
       case Op::cast: return each("(", type_name(type), ")", a);
       case Op::part: return each(a, instruction.variant == 0 ? ".x" : ".y");

@@ -110,9 +110,11 @@ class Reducing {
     steps_.start(totals_, slots);
     std::uint64_t folds = 0;
     std::uint64_t start = first;
-    for (; in_memory_ != nullptr && start + (folds_per_flush - 1) * stride + slots <= points;
-         start += folds_per_flush * stride) {
-      steps_.across_many(totals_, in_memory_ + start * size, stride * size, slots);
+    while (in_memory_ != nullptr && start + slots <= points) {
+      const std::size_t at_once =
+          std::min<std::uint64_t>(folds_per_flush, (points - slots - start) / stride + 1);
+      steps_.across_many(totals_, in_memory_ + start * size, at_once, stride * size, slots);
+      start += at_once * stride;
     }
     for (; start < points; start += stride) {
       interpreter_.for_each_step(
@@ -175,7 +177,9 @@ void divide_reduction(Reduction& reduction) {
 void run_reduction(const Program& program, const Steps& steps) {
   const Reduction& shape = program.reduction;
   const std::uint64_t tasks = shape.outputs * shape.parts;
-  const std::uint64_t per_thread = worth_a_thread(divide_up(shape.length, shape.parts));
+  // A point that is only loaded and added is a quarter of the usual work.
+  const std::uint64_t per_thread =
+      worth_a_thread(divide_up(shape.length, shape.parts)) * (values_in_memory(program) != nullptr ? 4 : 1);
   if (shape.in_segments) {
     return in_parallel(tasks, per_thread, 1, [&](std::uint64_t first, std::uint64_t end) {
       Reducing reducing(program, steps, 0);

@@ -118,7 +118,8 @@ struct Reducing {
     }
   }
 
-  static void across_many(const Totals& shared, const void* values, std::size_t stride, std::size_t count) {
+  static void across_many(const Totals& shared, const void* values, std::size_t folds, std::size_t stride,
+                          std::size_t count) {
     const Totals totals = shared;  // A copy, which the stores cannot alias.
     const V neutral = repeated(totals.start);
     const auto take = [&](std::size_t vector, const auto& get) __attribute__((always_inline)) {
@@ -126,8 +127,9 @@ struct Reducing {
       for (int term = 0; term < R::terms; ++term) {
         V folded = neutral;
         TATU_UNROLL
-        for (std::size_t k = 0; k < folds_per_flush; ++k)
-          folded = R::fold(folded, get(static_cast<const char*>(values) + k * stride), term);
+        for (std::size_t k = 0; k < folds_per_flush; ++k) {
+          if (k < folds) folded = R::fold(folded, get(static_cast<const char*>(values) + k * stride), term);
+        }
         accumulate(totals, term, vector, folded);
       }
     };

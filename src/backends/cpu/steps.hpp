@@ -63,8 +63,9 @@ struct ReduceSteps {
   /// Takes values into one reduction, which has the slots of a vector.
   void (*along)(const Totals& totals, const void* values, std::size_t count);
   void (*finish_along)(void* result, const Totals& totals);
-  /// Takes `folds_per_flush` values, `stride` bytes apart, into each slot. It needs no flush.
-  void (*across_many)(const Totals& totals, const void* values, std::size_t stride, std::size_t count);
+  /// Takes up to `folds_per_flush` values, `stride` bytes apart, into each slot. It needs no flush.
+  void (*across_many)(const Totals& totals, const void* values, std::size_t folds, std::size_t stride,
+                      std::size_t count);
   /// Takes one value into each slot from `first` on. `flush` must follow every few calls, and the last.
   void (*across)(const Totals& totals, std::size_t first, const void* values, std::size_t count);
   void (*flush)(const Totals& totals, std::size_t count);
