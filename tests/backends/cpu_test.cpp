@@ -97,9 +97,10 @@ TEST_CASE("the number of threads changes nothing", "[threads]") {
     }
   }
   const fmat A(1001, 703, fill::randn);
+  const fmat flat(3, 400'001, fill::randn);
   const auto sums = [&](int threads) {
     omp_set_num_threads(threads);
-    return elements<float>(join_cols(sum(A, 0).t(), sum(A, 1), sum(vectorise(A), 0)));
+    return elements<float>(join_cols(sum(A, 0).t(), sum(A, 1), sum(flat, 1), sum(vectorise(A), 0)));
   };
   CHECK((sums(1) == sums(7)));
   omp_set_num_threads(before);

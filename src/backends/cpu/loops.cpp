@@ -110,11 +110,12 @@ class Reducing {
     steps_.start(totals_, slots);
     std::uint64_t folds = 0;
     std::uint64_t start = first;
-    while (in_memory_ != nullptr && start + slots <= points) {
-      const std::size_t at_once =
-          std::min<std::uint64_t>(folds_per_flush, (points - slots - start) / stride + 1);
+    // Only rounds that all slots take part in, so that the grouping does not depend on a thread's share.
+    for (std::uint64_t rounds = in_memory_ != nullptr ? points / stride : 0; rounds != 0;) {
+      const std::size_t at_once = std::min<std::uint64_t>(folds_per_flush, rounds);
       steps_.across_many(totals_, in_memory_ + start * size, at_once, stride * size, slots);
       start += at_once * stride;
+      rounds -= at_once;
     }
     for (; start < points; start += stride) {
       interpreter_.for_each_step(
