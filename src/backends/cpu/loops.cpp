@@ -117,9 +117,10 @@ class Reducing {
       start += at_once * stride;
       rounds -= at_once;
     }
-    for (; start < points; start += stride) {
+    // A flush settles the carry, so slots that sit out the last round still count it.
+    for (; start - first < points; start += stride) {
       interpreter_.for_each_step(
-          start, std::min(points, start + slots), [&](std::uint64_t at, std::size_t count) {
+          std::min(points, start), std::min(points, start + slots), [&](std::uint64_t at, std::size_t count) {
             steps_.across(totals_, at - start, interpreter_.evaluate(at, count), count);
           });
       if (++folds % folds_per_flush == 0) steps_.flush(totals_, slots);
