@@ -40,7 +40,8 @@ constinit thread_local Node::Spares Node::spares{};
 void* Node::allocate_afresh() {
   struct Janitor {
     ~Janitor() {
-      while (spares.first != nullptr) ::operator delete(Node::operator new(sizeof(Node)));
+      while (spares.first != nullptr)
+        ::operator delete(std::exchange(spares.first, *static_cast<void**>(spares.first)));
       spares.room = 0;
     }
   };
