@@ -6,6 +6,7 @@
 #include <new>
 
 #include "backend/trace.hpp"
+#include "core/rounding.hpp"
 
 namespace tatu::detail {
 namespace {
@@ -18,7 +19,7 @@ constexpr std::size_t idle_allowance = std::size_t{64} << 20;
 std::size_t rounded(std::size_t bytes) {
   const std::size_t step = std::clamp(std::bit_floor(bytes) / 8, smallest_step, largest_step);
   if (bytes > std::numeric_limits<std::size_t>::max() / 2) throw std::bad_alloc();
-  return (bytes + step - 1) / step * step;
+  return round_up(bytes, step);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/rounding.hpp"
+
 namespace tatu::detail {
 
 /// The numbers are part of the streams' definition.
@@ -30,7 +32,7 @@ constexpr const EngineTraits& traits_of(Engine engine) { return engines[static_c
 constexpr std::uint64_t blocks_taken(Engine engine, std::uint64_t count, std::size_t word_bytes) {
   const std::uint64_t row_blocks = traits_of(engine).row_blocks;
   const std::uint64_t row_words = row_blocks * (word_bytes == 4 ? 4 : 2);
-  return (count + row_words - 1) / row_words * row_blocks;
+  return divide_up(count, row_words) * row_blocks;
 }
 
 }  // namespace tatu::detail

@@ -7,6 +7,7 @@
 
 #include "backend/trace.hpp"
 #include "core/element_type.hpp"
+#include "core/rounding.hpp"
 #include "random/xorwow_jump.hpp"
 
 namespace tatu::detail {
@@ -18,8 +19,6 @@ constexpr std::size_t points_per_lane = 256;
 constexpr std::size_t most_xorwow_threads = std::size_t{1}
                                             << 17;  // Fills a large GPU, for a table of 2.6 MB.
 
-std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
-std::size_t round_up(std::size_t a, std::size_t b) { return divide_up(a, b) * b; }
 std::size_t log2_of(std::size_t power) { return static_cast<std::size_t>(std::countr_zero(power)); }
 
 tatu_divisor divisor_of(std::uint64_t divisor) {

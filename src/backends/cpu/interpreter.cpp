@@ -4,6 +4,7 @@
 
 #include "backends/cpu/xorwow_words.hpp"
 #include "core/element_type.hpp"
+#include "core/rounding.hpp"
 
 namespace tatu::detail::cpu {
 namespace {
@@ -145,7 +146,7 @@ void Interpreter::for_each_row(const Access& access, const Visit& visit, std::si
     const bool is_wrapped = point_[0] + first >= rows;
     const auto row = static_cast<std::int64_t>(point_[0] + first - (is_wrapped ? rows : 0));
     const auto col = static_cast<std::int64_t>(point_[1] + (is_wrapped ? 1 : 0));
-    visit(first, (count_ - first + rows - 1) / rows,
+    visit(first, divide_up(count_ - first, rows),
           element_at(access, access.offset + row * access.stride[0] + col * access.stride[1], size));
   }
 }
@@ -272,7 +273,7 @@ const void* Interpreter::draw(const Instruction& instruction, void* result) {
   const std::size_t size = size_of(instruction.type);
   const std::size_t first_byte = static_cast<std::size_t>(run.start) * size;
   const std::size_t skipped = first_byte % block_bytes;
-  const std::size_t blocks = (skipped + count_ * size + block_bytes - 1) / block_bytes;
+  const std::size_t blocks = divide_up(skipped + count_ * size, block_bytes);
   Blocks which{program_.draws[instruction.argument], nullptr};
   which.draw.position += first_byte / block_bytes;
 

@@ -5,6 +5,7 @@
 #include "backends/cpu/interpreter.hpp"
 #include "backends/cpu/parallel.hpp"
 #include "core/element_type.hpp"
+#include "core/rounding.hpp"
 
 namespace tatu::detail::cpu {
 namespace {
@@ -12,8 +13,6 @@ namespace {
 constexpr std::uint64_t points_per_thread = 16384;              // Waking a thread costs about as much.
 constexpr std::size_t streaming_bytes = std::size_t{16} << 20;  // More would only empty the caches.
 constexpr std::size_t most_planes = 9;
-
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
 // The units of work that are worth a thread.
 std::uint64_t worth_a_thread(std::uint64_t points_each) { return divide_up(points_per_thread, points_each); }
@@ -35,6 +34,7 @@ void run_tiled(const Program& program, const Steps& steps, const Instruction& lo
   const std::uint64_t cols = program.count() / rows;
   const std::uint64_t tiles_down = divide_up(rows, tile_rows);
   const std::uint64_t tile_points = std::min(rows, tile_rows) * std::min(cols, tile_cols);
+  const bool streams = is_streamed(program);
   in_parallel(tiles_down * divide_up(cols, tile_cols), worth_a_thread(tile_points), 1,
               [&](std::uint64_t first, std::uint64_t end) {
                 Interpreter interpreter(program, steps);
@@ -54,7 +54,7 @@ void run_tiled(const Program& program, const Steps& steps, const Instruction& lo
                   }
                   for (std::size_t k = 0; k < width; ++k) {
                     if (is_staged) interpreter.stage(&access, staged + k * pitch * size);
-                    interpreter.store(row + (col + k) * rows, height, is_streamed(program));
+                    interpreter.store(row + (col + k) * rows, height, streams);
                   }
                 }
                 steps.fence();

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <exception>
 
+#include "core/rounding.hpp"
+
 namespace tatu::detail::cpu {
 namespace {
 
@@ -19,7 +21,7 @@ void on_threads(std::uint64_t count, std::uint64_t per_thread, std::uint64_t uni
                 const std::function<void(std::uint64_t, std::uint64_t)>& work) {
   const auto threads = std::min(count / per_thread, static_cast<std::uint64_t>(omp_get_max_threads()));
   if (threads == 1 || is_forked) return work(0, count);
-  const std::uint64_t share = ((count + unit - 1) / unit + threads - 1) / threads * unit;
+  const std::uint64_t share = divide_up(divide_up(count, unit), threads) * unit;
   std::exception_ptr failure;
 #pragma omp parallel for schedule(static)
   for (std::uint64_t first = 0; first < count; first += share) {
