@@ -388,6 +388,7 @@ struct Statements {
     CASE(V(Q.tube(1, 1)));
     CASE(M(Q.slices(3, 3)));
     CASE(M(Q));
+    CASE(Q.slice_memptr(2)[1] + *Q.begin_slice(1) + *(Q.end_slice(3) - 1));
     CASE(Q.slice(5));
     CASE(Q.tube(3, 0));
     CASE(Q.slice(1) = A.submat(0, 0, 2, 3), Q);
@@ -422,6 +423,7 @@ struct Statements {
     CASE(A.t());
     CASE(strans(A) + htrans(B));
     CASE(inplace_trans(A), A);
+    CASE(inplace_strans(A), A);
     CASE(reshape(A, 3, 8));
     CASE(reshape(A.t(), 5, 5));
     CASE(reshape(A, 2, 3));
