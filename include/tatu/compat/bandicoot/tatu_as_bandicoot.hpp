@@ -47,6 +47,8 @@ inline bool coot_init(const char* backend, bool print_info = false, tatu::uword 
   return coot_init(print_info);
 }
 
+inline std::string coot_backend() { return tatu::current_device().backend; }
+
 inline void coot_synchronise() { tatu::synchronize(); }
 
 }  // namespace coot
