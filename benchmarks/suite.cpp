@@ -37,8 +37,7 @@ Measure measure_for(const std::string& type) {
 
 // Fills in the defaults, and finds a wrong name before anything is timed.
 void complete(Options& options) {
-  if (options.types.empty())
-    for_default_types([&](const char* name, auto) { options.types.emplace_back(name); });
+  if (options.types.empty()) options.types = {"float", "double", "u32", "u64"};
   if (options.backends.empty()) {
     for (const tatu::Device& device : tatu::devices()) {
       if (options.backends.empty() || options.backends.back() != device.backend) {

@@ -8,7 +8,6 @@ namespace benchmark {
 
 enum class Task { randu, randn, randi };
 
-inline constexpr std::array all_tasks = {Task::randu, Task::randn, Task::randi};
 inline constexpr int lowest_integer = 100;
 inline constexpr int highest_integer = 500;
 
@@ -23,15 +22,6 @@ void perform(Task task, tatu::Mat<T>& matrix) {
   if (task == Task::randn) matrix.randn();
   if (task == Task::randi) matrix.randi(tatu::distr_param(lowest_integer, highest_integer));
   tatu::synchronize();
-}
-
-/// Calls `function` with the name and a zero of each type that is timed by default.
-template <class Function>
-void for_default_types(const Function& function) {
-  function("float", float{});
-  function("double", double{});
-  function("u32", tatu::u32{});
-  function("u64", tatu::u64{});
 }
 
 }  // namespace benchmark

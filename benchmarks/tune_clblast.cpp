@@ -5,33 +5,22 @@
 
 #include <clblast.h>
 
-#include <array>
 #include <iostream>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 
+#include "opencl_device.hpp"
 #include "timing.hpp"
 
 namespace {
 
 using Parameters = std::unordered_map<std::string, std::size_t>;
 
-cl_device_id first_gpu() {
-  std::array<cl_platform_id, 16> platforms{};
-  clGetPlatformIDs(platforms.size(), platforms.data(), nullptr);
-  for (cl_platform_id platform : platforms) {
-    cl_device_id device = nullptr;
-    if (platform != nullptr &&
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, nullptr) == CL_SUCCESS)
-      return device;
-  }
-  throw std::runtime_error("there is no OpenCL GPU");
-}
-
 template <class T>
 void tune(clblast::Precision precision, std::size_t n) {
-  cl_device_id device = first_gpu();
+  cl_device_id device = benchmark::first_device(CL_DEVICE_TYPE_GPU);
+  if (device == nullptr) throw std::runtime_error("there is no OpenCL GPU");
   cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
   const auto ones = [&](std::size_t count) {

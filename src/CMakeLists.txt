@@ -36,6 +36,7 @@ add_library(tatu SHARED
   backends/cpu/lane_words.cpp
   backends/cpu/loops.cpp
   backends/cpu/parallel.cpp
+  backends/cpu/small_product.cpp
   backends/cpu/xorwow_words.cpp
   core/shared_library.cpp
   core/wall_clock.cpp

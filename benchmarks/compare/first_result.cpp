@@ -1,4 +1,4 @@
-// A small program, for the time from a process's start to its first result.
+// A small program, for the time from a process's start to its first result. Its device follows.
 
 #include <cstdio>
 #include <tatu/tatu.hpp>
@@ -8,6 +8,7 @@ int main() try {
   const float mean_square = tatu::accu(tatu::square(A)) / 10000;
   std::printf("%f\n", mean_square);
   std::fflush(stdout);
+  std::puts(A.device().model.c_str());
   return std::abs(mean_square - 1.0F / 3) < 0.02F ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

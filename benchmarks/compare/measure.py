@@ -186,26 +186,27 @@ class Run:
         for library in [name for name in plan.BACKENDS if name in (*self._options.libraries, "cpu")]:
             environment = self._environment(library, self._empty_cache())
             runs = [("cold cache", "first_result", 1), ("warm cache", "first_result", 3)]
-            for name, program, count in runs + (
-                [("driver", f"start_{library}", 3)] if library != "cpu" else []
-            ):
+            if library != "cpu":
+                runs.append(("driver", f"start_{library}", 3))
+            device = ""  # The driver's own program names none.
+            for name, program, count in runs:
                 case = Case(f"startup/{name}", "float", 100, 100)
                 try:
-                    seconds = [
-                        seconds_to_first_line(self._options.programs / program, environment)
-                        for _ in range(count)
-                    ]
-                    self._recorder.times(case, library, library, seconds)
+                    starts = [start_up(self._options.programs / program, environment) for _ in range(count)]
+                    device = device or label_for(starts[0][1])
+                    self._recorder.times(case, device, library, [seconds for seconds, _ in starts])
                 except (OSError, subprocess.SubprocessError) as error:
-                    self._recorder.fact(case, library, library, "error", str(error))
+                    self._recorder.fact(case, device, library, "error", str(error))
 
 
-def seconds_to_first_line(program: Path, environment: dict[str, str]) -> float:
+def start_up(program: Path, environment: dict[str, str]) -> tuple[float, str]:
+    """The seconds until its first line, and what it prints after that."""
     start = time.perf_counter()
-    with subprocess.Popen([program], stdout=subprocess.PIPE, env=environment) as process:
+    with subprocess.Popen([program], stdout=subprocess.PIPE, env=environment, text=True) as process:
         assert process.stdout
         process.stdout.readline()
         seconds = time.perf_counter() - start
+        rest = process.stdout.read()
     if process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, program.name)
-    return seconds
+    return seconds, rest

@@ -1,31 +1,13 @@
 // The driver's own start: a context and a queue, and one word read back from the device.
 
-#include <CL/cl.h>
-
-#include <algorithm>
-#include <array>
 #include <cstdio>
 
-namespace {
-
-// A GPU if there is one, as in tatu.
-cl_device_id first_device() {
-  std::array<cl_platform_id, 16> platforms{};
-  cl_uint count = 0;
-  clGetPlatformIDs(platforms.size(), platforms.data(), &count);
-  for (const cl_device_type type : std::array<cl_device_type, 2>{CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL}) {
-    for (std::size_t i = 0; i < std::min<std::size_t>(count, platforms.size()); ++i) {
-      cl_device_id device = nullptr;
-      if (clGetDeviceIDs(platforms[i], type, 1, &device, nullptr) == CL_SUCCESS) return device;
-    }
-  }
-  return nullptr;
-}
-
-}  // namespace
+#include "../opencl_device.hpp"
 
 int main() {
-  cl_device_id device = first_device();
+  // A GPU if there is one, as in tatu.
+  cl_device_id device = benchmark::first_device(CL_DEVICE_TYPE_GPU);
+  if (device == nullptr) device = benchmark::first_device(CL_DEVICE_TYPE_ALL);
   if (device == nullptr) return 1;
   cl_uint word = 1;
   // A failure leaves a null handle, which the next call refuses.

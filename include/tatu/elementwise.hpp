@@ -5,6 +5,14 @@
 #include "tatu/datum.hpp"
 #include "tatu/operators.hpp"
 
+// The functions of one operand besides `TATU_MATH_FUNCTIONS`, with the element type of each for one of `T`.
+// clang-format off
+#define TATU_OTHER_FUNCTIONS(X)                                                                   \
+  X(sqrt, T) X(square, T) X(sign, T) X(sinc, T) X(trunc_exp, T) X(trunc_log, T) X(conj, T)        \
+  X(eps, detail::Pod<T>) X(abs, detail::Pod<T>) X(real, detail::Pod<T>) X(imag, detail::Pod<T>)   \
+  X(arg, detail::Pod<T>)
+// clang-format on
+
 namespace tatu {
 
 #define TATU_OF_ONE(name, Element)                                                               \
@@ -14,18 +22,7 @@ namespace tatu {
   }
 #define TATU_MATH_FUNCTION(name, accuracy) TATU_OF_ONE(name, T)
 TATU_MATH_FUNCTIONS(TATU_MATH_FUNCTION)
-TATU_OF_ONE(sqrt, T)
-TATU_OF_ONE(square, T)
-TATU_OF_ONE(sign, T)
-TATU_OF_ONE(sinc, T)
-TATU_OF_ONE(trunc_exp, T)
-TATU_OF_ONE(trunc_log, T)
-TATU_OF_ONE(conj, T)
-TATU_OF_ONE(eps, detail::Pod<T>)
-TATU_OF_ONE(abs, detail::Pod<T>)
-TATU_OF_ONE(real, detail::Pod<T>)
-TATU_OF_ONE(imag, detail::Pod<T>)
-TATU_OF_ONE(arg, detail::Pod<T>)
+TATU_OTHER_FUNCTIONS(TATU_OF_ONE)
 #undef TATU_MATH_FUNCTION
 #undef TATU_OF_ONE
 
@@ -59,12 +56,7 @@ detail::Like<A> replace(A&& a, const detail::ElemOf<A>& old_value, const detail:
 
 namespace detail {
 
-// For arguments that may each be an operand or a scalar.
-template <class A, class = void>
-inline constexpr bool is_operand = false;
-template <class A>
-inline constexpr bool is_operand<A, std::void_t<ElemOf<A>>> = true;
-
+/// For arguments that may each be an operand or a scalar.
 template <class T, class A>
 Expression node_or_scalar(const A& a) {
   if constexpr (is_operand<A>) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "tatu/typedefs.hpp"
+#include "tatu/generators.hpp"
+#include "tatu/shapes.hpp"
 
 namespace tatu {
 namespace detail {
@@ -15,8 +16,7 @@ Expression shuffled(Expression a, uword dim, Rng* rng);
 template <class M = uvec, class... Source, class = detail::IfSource<Source...>>
 detail::DeferredMatrix<M> randperm(uword length, uword count, Source&&... rng) {
   using namespace detail;
-  return Deferred<M>(
-      graph::as_vector(permutation(element_type_of<ElemOf<M>>(), length, count, source(rng...)), M::is_row));
+  return sequence<M>(permutation(element_type_of<ElemOf<M>>(), length, count, source(rng...)));
 }
 
 /// The integers below `length`, in random order.
@@ -34,7 +34,7 @@ detail::IfMatrix<A, detail::Like<A>> shuffle(const A& a, uword dim, Source&&... 
 /// The elements of a vector, or the rows of a matrix, in random order.
 template <class A, class... Source, class = detail::IfSource<Source...>>
 detail::IfMatrix<A, detail::Like<A>> shuffle(const A& a, Source&&... rng) {
-  return shuffle(a, detail::is_vector(detail::form_of<A>) && a.shape().rows == 1 ? 1 : 0, rng...);
+  return shuffle(a, detail::default_dim(a), rng...);
 }
 
 }  // namespace tatu

@@ -5,6 +5,13 @@
 
 #include "tatu/shapes.hpp"
 
+// Each has a name, the element type of its result for an operand of `T`, and the type of a scalar result.
+// clang-format off
+#define TATU_REDUCTIONS(X)                                                             \
+  X(sum, T, T) X(prod, T, T) X(mean, T, T) X(min, T, T) X(max, T, T) X(range, T, T)    \
+  X(index_min, uword, uword) X(index_max, uword, uword) X(all, uword, bool) X(any, uword, bool)
+// clang-format on
+
 namespace tatu {
 namespace detail {
 
@@ -45,16 +52,7 @@ using IfNotInteger = std::enable_if_t<!std::is_integral_v<ElemOf<A>>, Pod<ElemOf
     return detail::Reduced<A, Element>(                                                                      \
         detail::reduce(detail::graph::Statistic::name, std::forward<A>(a), detail::given_dim(dim)));         \
   }
-TATU_REDUCTION(sum, T, T)
-TATU_REDUCTION(prod, T, T)
-TATU_REDUCTION(mean, T, T)
-TATU_REDUCTION(min, T, T)
-TATU_REDUCTION(max, T, T)
-TATU_REDUCTION(range, T, T)
-TATU_REDUCTION(index_min, uword, uword)
-TATU_REDUCTION(index_max, uword, uword)
-TATU_REDUCTION(all, uword, bool)
-TATU_REDUCTION(any, uword, bool)
+TATU_REDUCTIONS(TATU_REDUCTION)
 #undef TATU_REDUCTION
 
 // A `norm_type` of 0 divides by N - 1, and 1 by N.

@@ -1,4 +1,5 @@
 target_sources(tatu PRIVATE
+  any_row.cpp
   arma_header.cpp
   binary.cpp
   cells.cpp
@@ -12,6 +13,7 @@ target_sources(tatu PRIVATE
   output.cpp
   pgm_header.cpp
   plain_row.cpp
+  sample.cpp
   save.cpp
   table_reader.cpp
   table_writer.cpp)

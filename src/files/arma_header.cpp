@@ -42,8 +42,8 @@ bool accept_field(Cursor& cursor, bool& has_slices) {
 
 Header read_arma_header(Cursor& cursor) {
   Header header;
-  header.dims = cursor.accept("CUB_") ? 3 : 2;
-  const bool is_dense = header.dims == 3 || cursor.accept("MAT_");
+  const bool is_cube = cursor.accept("CUB_");
+  const bool is_dense = is_cube || cursor.accept("MAT_");
   header.is_text = is_dense && cursor.accept("TXT_");
   if (!is_dense || (!header.is_text && !cursor.accept("BIN_"))) {
     bool has_slices = false;
@@ -51,7 +51,7 @@ Header read_arma_header(Cursor& cursor) {
                                           : "its header is not that of a dense matrix or a cube");
   }
   header.type = read_arma_code(cursor);
-  header.shape = read_arma_shape(cursor, header.dims == 3, header.is_text);
+  header.shape = read_arma_shape(cursor, is_cube, header.is_text);
   return header;
 }
 

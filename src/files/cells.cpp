@@ -42,6 +42,12 @@ Cell Cells::take(Cell cell, std::size_t end) {
   return cell;
 }
 
+std::size_t count_fields(std::string_view line, Dialect dialect) {
+  std::size_t count = 0;
+  for (Cells cells(line, dialect); cells.next();) ++count;
+  return count;
+}
+
 std::size_t closing_quote(std::string_view text) {
   std::size_t quote = text.find('"', 1);
   while (quote != std::string_view::npos && text.substr(quote).starts_with("\"\""))

@@ -6,19 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "core/text.hpp"
+
 namespace tatu::detail::files {
 
-inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 /// As a separator, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
-
-constexpr bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
-
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 /// Whether it has nothing but blanks and separators, like a spreadsheet's empty row.
 constexpr bool is_blank(std::string_view text, char separator) {
@@ -63,6 +56,7 @@ class Cells {
   bool is_done_ = false;
 };
 
+std::size_t count_fields(std::string_view line, Dialect dialect);
 /// Where the quote that `text` starts with is closed, or `npos`.
 std::size_t closing_quote(std::string_view text);
 /// Whether it is empty, or says that there is no value, as "NA" does.

@@ -1,7 +1,6 @@
 // What files say about their elements. Nothing here moves any.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,8 +11,6 @@ namespace tatu::detail::files {
 struct Header {
   ElementType type = ElementType::f64;
   Shape shape;
-  /// 1 for a vector, which is given as a column, 2 for a matrix and 3 for a cube.
-  uword dims = 2;
   bool is_text = false;
   /// Whether the last index runs fastest.
   bool is_row_major = false;

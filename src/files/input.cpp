@@ -5,16 +5,14 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <mutex>
 #include <sstream>
 
+#include "core/text.hpp"
 #include "expr/build.hpp"
-#include "files/cells.hpp"
 #include "files/descriptor.hpp"
 #include "files/failure.hpp"
-#include "files/numbers.hpp"
 
 namespace tatu::detail::files {
 namespace {

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include "files/load.hpp"
 
 #include "files/binary.hpp"
 #include "files/coordinates.hpp"
@@ -10,6 +10,8 @@
 namespace tatu::detail {
 namespace files {
 namespace {
+
+std::string holding(const Shape& found) { return "it holds " + text_of(found) + " elements"; }
 
 // The header, if the input starts with one that `type` allows.
 std::optional<Header> find_header(Cursor& cursor, file_type type) {
@@ -91,6 +93,13 @@ std::pair<Header, uword> locate_elements(const std::string& name, file_type type
   return {*header, offset};
 }
 
+Shape shape_for(Form form, const Shape& found) {
+  if (form != Form::cube && found.slices != 1) fail(holding(found) + ", which need a cube");
+  if (!is_vector(form)) return found;
+  if (!is_vector_or_empty(found)) fail(holding(found) + ", which are not a vector");
+  return form == Form::row ? Shape{1, found.count()} : Shape{found.count(), 1};
+}
+
 /// Gives a matrix what has been read.
 class Loader {
  public:
@@ -118,18 +127,11 @@ class Loader {
 
  private:
   [[nodiscard]] Shape fitted(const Shape& found) const {
-    const Form form = matrix_.form_;
-    const std::string holding = "it holds " + text_of(found) + " elements";
-    if (form != Form::cube && found.slices != 1) fail(holding + ", which need a cube");
-    Shape shape = found;
-    // A vector takes its elements written either way.
-    if (is_vector(form) && is_vector_or_empty(found)) shape = matrix_.vector_shape(found.count());
-    if (is_vector(form) && !is_vector(shape)) fail(holding + ", which are not a vector");
-    if (found == Shape{}) shape = matrix_.empty_shape();
+    const Shape shape = found == Shape{} ? matrix_.empty_shape() : shape_for(matrix_.form_, found);
     try {
       return matrix_.checked(shape);
     } catch (const std::logic_error&) {
-      fail(holding + ", and the size is fixed at " + text_of(matrix_.shape_));
+      fail(holding(found) + ", and the size is fixed at " + text_of(matrix_.shape_));
     }
   }
 

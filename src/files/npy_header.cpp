@@ -1,13 +1,12 @@
 // After the magic come the version, a length, and that many bytes of a Python dictionary such as
 // {'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }.
 
-#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "core/element_type.hpp"
 #include "core/rounding.hpp"
-#include "files/cells.hpp"
+#include "core/text.hpp"
 #include "files/failure.hpp"
 #include "files/header.hpp"
 
@@ -98,7 +97,6 @@ class Dictionary {
       header_.shape[dims++] = cursor_.read_size("a dimension");
       cursor_.accept("L");  // Python 2 marks a long integer so.
     });
-    header_.dims = std::max<uword>(dims, 1);
   }
 
   Cursor& cursor_;

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/element_type.hpp"
-#include "files/cells.hpp"
+#include "core/text.hpp"
 
 namespace tatu::detail::files {
 namespace {

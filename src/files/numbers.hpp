@@ -12,7 +12,6 @@ namespace tatu::detail::files {
 enum class Fit : std::uint8_t { good, rounded_to_zero, not_whole, out_of_range, not_a_number };
 
 constexpr bool has_value(Fit fit) { return fit <= Fit::rounded_to_zero; }
-constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 /// A complex number is "(1,2)", "1+2i", "(1+2j)", "2i" or a real. An integer may be "2.0" or "1e3".
 Fit read_number(std::string_view text, ElementType type, void* value);

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "files/cells.hpp"
+#include "core/text.hpp"
 #include "files/failure.hpp"
 #include "files/header.hpp"
 

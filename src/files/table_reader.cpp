@@ -2,17 +2,15 @@
 // put each number in its place. So the matrix is the only large allocation.
 
 #include "files/table_reader.hpp"
-#include "core/per_thread.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <functional>
 #include <utility>
 
 #include "backends/cpu/parallel.hpp"
+#include "files/any_row.hpp"
 #include "files/failure.hpp"
-#include "files/numbers.hpp"
 #include "files/plain_row.hpp"
 
 namespace tatu::detail::files {
@@ -20,30 +18,6 @@ namespace {
 
 constexpr uword chunk_bytes = 1 << 18;
 constexpr uword no_line = ~uword{0};
-
-// A field that a message may have to name.
-struct Sighting {
-  Position position;
-  std::string text;
-};
-
-// What only the whole table can settle. Each is the first of its kind.
-struct Sightings {
-  std::optional<Sighting> point;
-  std::optional<Sighting> comma;
-  std::optional<Sighting> tiny;
-  // Marks that cannot separate thousands.
-  bool has_sure_point = false;
-  bool has_sure_comma = false;
-
-  void add_later(const Sightings& later) {
-    if (!point) point = later.point;
-    if (!comma) comma = later.comma;
-    if (!tiny) tiny = later.tiny;
-    has_sure_point |= later.has_sure_point;
-    has_sure_comma |= later.has_sure_comma;
-  }
-};
 
 // Where rows are, and where they may be missing.
 struct Landmarks {
@@ -88,31 +62,12 @@ Line kind_of(std::string_view line, char separator) {
                                                                                : Line::blank;
 }
 
-uword count_fields(std::string_view line, Dialect dialect) {
-  uword count = 0;
-  for (Cells cells(line, dialect); cells.next();) ++count;
-  return count;
-}
-
 uword count_empty_at_end(std::string_view line, char separator) {
   uword count = 0;
   for (; separator != blanks && !line.empty() && (line.back() == separator || is_space(line.back()));
        line.remove_suffix(1))
     count += line.back() == separator ? 1U : 0U;
   return count;
-}
-
-// As in "1,234", where `mark` is the comma.
-bool could_separate_thousands(std::string_view text, char mark) {
-  text.remove_prefix(text.find_first_not_of("+-"));
-  const std::size_t place = text.find(mark);
-  return place >= 1 && place <= 3 && text.size() == place + 4 && !text.starts_with('0') &&
-         std::ranges::count_if(text, is_digit) + 1 == std::ssize(text);
-}
-
-// For two counts of fields that should be equal.
-std::string advice_on_counts(uword one, uword other, char separator) {
-  return separator == ',' && one + other == 3 ? "; one column with decimal commas needs ssv_ascii" : "";
 }
 
 class TableReader {
@@ -167,12 +122,16 @@ class TableReader {
     if (is_transposed) std::swap(grid.row_step, grid.column_step);
     if (shape.slices > 1) grid.slice_rows = shape.rows;
     for_each_chunk([&](Chunk& chunk, std::string& text) { read_rows(chunk, text, grid); });
-    settle_sightings(warnings);
+    Sightings seen;
+    for (const Chunk& chunk : chunks_) seen.add_later(chunk.sightings);
+    any_row().settle(seen, warnings);
     elements.warnings = std::move(warnings);
     return elements;
   }
 
  private:
+  [[nodiscard]] AnyRow any_row() const { return {layout_, type_, is_lenient_, width_}; }
+
   void cut_chunks() {
     for (uword start = layout_.start; start < layout_.end; start = chunks_.back().end) {
       Cursor cursor(input_, std::min(start + chunk_bytes, layout_.end));
@@ -223,7 +182,7 @@ class TableReader {
   void count_rows(Chunk& chunk, std::string_view text) const {
     for_each_row(chunk, text, [&](std::string_view row, uword /*line*/) {
       if (chunk.rows++ == 0 || is_lenient_)
-        chunk.fields = std::max(chunk.fields, count_fields(row, layout_.dialect));
+        chunk.fields = std::max<uword>(chunk.fields, count_fields(row, layout_.dialect));
       if (chunk.empty_at_end != 0)
         chunk.empty_at_end = std::min(chunk.empty_at_end, count_empty_at_end(row, layout_.dialect.separator));
     });
@@ -242,78 +201,9 @@ class TableReader {
           read_plain_ != nullptr && (knows_point || row.find('.') == std::string_view::npos);
       const char mark = seen.has_sure_comma && separator != ',' ? ',' : '.';
       if (!may_be_plain || !read_plain_(row, {separator, mark, width_, grid.column_step}, target))
-        read_any_row(row, chunk.first_line + line, target, grid.column_step, chunk.sightings);
+        any_row().read(row, chunk.first_line + line, target, grid.column_step, chunk.sightings);
     });
     if (count != chunk.rows) fail("the file changed while it was read");
-  }
-
-  void read_any_row(std::string_view row, uword line, std::byte* target, uword step, Sightings& seen) const {
-    const auto reject_length = [&](uword column) {
-      const uword fields = count_fields(row, layout_.dialect);
-      fail_at({line, column + 1}, "the row has " + counted(fields, "field") + ", and the table has " +
-                                      counted(width_, "column") +
-                                      advice_on_counts(fields, width_, layout_.dialect.separator));
-    };
-    Cells cells(row, layout_.dialect);
-    for (uword column = 0; column < width_; ++column, target += step) {
-      const auto cell = cells.next();
-      if (!cell && !is_lenient_) reject_length(column);
-      if (cell && !cell->is_quoted && cell->text.starts_with('"') &&
-          closing_quote(cell->text) == std::string_view::npos)
-        fail_at({line, column + 1}, "the quote is not closed in this line");
-      read_field(cell ? trimmed(cell->text) : "", {line, column + 1}, target, seen);
-    }
-    for (uword column = width_; const auto cell = cells.next(); ++column) {
-      if (!cell->is_absent()) reject_length(column);
-    }
-  }
-
-  void read_field(std::string_view text, Position position, std::byte* target, Sightings& seen) const {
-    const auto sight = [&](std::optional<Sighting>& first) {
-      if (!first) first = {position, excerpt(text)};
-    };
-    const std::size_t comma = text.find(',');
-    const bool has_comma =
-        comma != std::string_view::npos && layout_.dialect.separator != blanks && !text.starts_with('(');
-    const Fit fit = has_comma ? read_with_comma(text, target) : read_number(text, type_, target);
-    if (has_value(fit)) {
-      if (fit == Fit::rounded_to_zero) sight(seen.tiny);
-      if (!seen.has_sure_point && text.find('.') != std::string_view::npos) {
-        sight(seen.point);
-        seen.has_sure_point = !could_separate_thousands(text, '.');
-      }
-      if (has_comma) sight(seen.comma);
-      if (has_comma && !seen.has_sure_comma) seen.has_sure_comma = !could_separate_thousands(text, ',');
-    } else if (fit != Fit::not_a_number || (!is_missing(text) && !is_lenient_)) {
-      fail_at(position, excerpt(text) + complaint(fit, type_) + advice_on(text, position));
-    } else if (is_integer(type_)) {
-      fail_at(position, (text.empty() ? "the field is empty" : excerpt(text) + " is not a number") +
-                            ", and " + std::string(name_of(type_)) + " has no NaN");
-    } else {
-      read_number(is_complex(type_) ? "(nan,nan)" : "nan", type_, target);
-    }
-  }
-
-  Fit read_with_comma(std::string_view text, std::byte* target) const {
-    auto& pointed = per_thread<std::string>();
-    pointed = text;
-    std::ranges::replace(pointed, ',', '.');
-    return read_number(pointed, type_, target);
-  }
-
-  [[nodiscard]] std::string advice_on(std::string_view text, Position position) const {
-    if (!is_complex(type_) && text.find_first_of("ij,") != std::string_view::npos && !is_missing(text)) {
-      cx_double value;
-      if (has_value(read_number(text, ElementType::c64, &value)) && std::isfinite(value.real()))
-        return " that a real matrix holds";
-    }
-    if (text.find_first_not_of("+-0123456789., '") == std::string_view::npos &&
-        text.find_first_of(", '") != std::string_view::npos)
-      return "; check the file's separator, and that none is between thousands";
-    if (position.line == layout_.doubtful_line && !is_digit(text.front()))
-      return "; if this row is a header, load with csv_name and csv_opts::with_header";
-    const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
-    return is_ascii ? "" : "; only ASCII signs, digits and spaces count";
   }
 
   // A spreadsheet writes a blank row as pandas writes a row of NaN, so the guess is named.
@@ -327,30 +217,6 @@ class TableReader {
     if (width_ == 1 && blank < last_row && layout_.dialect.separator != blanks)
       warnings.push_back(
           located({blank, 1}, "blank lines are left out, though in one column they may be missing values"));
-  }
-
-  void settle_sightings(std::vector<std::string>& warnings) const {
-    Sightings seen;
-    for (const Chunk& chunk : chunks_) seen.add_later(chunk.sightings);
-    if (seen.comma && seen.point) {
-      fail_at(seen.comma->position, seen.comma->text + " has a comma, but " + seen.point->text + " in line " +
-                                        std::to_string(seen.point->position.line) +
-                                        " has a point; use one decimal mark, and none between thousands");
-    }
-    // Semicolons are what the countries with decimal commas separate fields by.
-    if (seen.comma && !seen.has_sure_comma && layout_.dialect.separator != ';') {
-      fail_at(seen.comma->position, "the comma in " + seen.comma->text +
-                                        " may mark decimals or thousands; use a decimal point, and no "
-                                        "mark between thousands");
-    }
-    if (seen.point && !seen.has_sure_point && layout_.dialect.separator == ';') {
-      warnings.push_back(
-          located(seen.point->position,
-                  "the point in " + seen.point->text + " is taken to mark decimals, but may mark thousands"));
-    }
-    if (seen.tiny)
-      warnings.push_back(
-          located(seen.tiny->position, seen.tiny->text + complaint(Fit::rounded_to_zero, type_)));
   }
 
   Input& input_;

@@ -16,7 +16,6 @@ target_sources(tatu PRIVATE
   solve.cpp
   spectra.cpp
   spectral_functions.cpp
-  statistics.cpp
   svd_in_double.cpp
   tall_qr.cpp
   triangular_forms.cpp)

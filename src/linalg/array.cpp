@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "matrix/storage.hpp"
 #include "plan/planner.hpp"
 
 namespace tatu::detail {
@@ -118,8 +117,7 @@ void keep_triangle(const Block& a, Triangle triangle) {
 Expression mirrored(const Expression& lower, bool is_hermitian) {
   Expression whole = graph::symmetric(lower, false, is_hermitian);
   if (!is_hermitian || !is_complex(lower.type())) return whole;
-  const Expression is_diagonal = graph::map(Function::equal, iota(lower.shape(), 0), iota(lower.shape(), 1));
-  return graph::where(is_diagonal, graph::map(Function::real, lower), std::move(whole));
+  return graph::where(is_on_diagonal(lower.shape()), graph::map(Function::real, lower), std::move(whole));
 }
 
 Array indices_on(Backend& backend, const std::vector<uword>& indices) { return column_of(backend, indices); }
@@ -129,11 +127,11 @@ Array column_on(Backend& backend, ElementType type, const std::vector<double>& n
                                   : column_of(backend, std::vector<float>(numbers.begin(), numbers.end()));
 }
 
-Expression reordered(Expression source, uword axis, const Array& order) {
+Expression reordered(Expression source, uword axis, const Expression& order) {
   Shape shape = source.shape();
   const Expression pitch = index_number(shape.rows);
-  shape[axis] = order.rows;
-  const Expression chosen = stretched(axis == 0 ? order.values() : adjoint(order.values()), shape);
+  shape[axis] = order.shape().rows;
+  const Expression chosen = stretched(axis == 0 ? order : adjoint(order), shape);
   return gather(std::move(source),
                 axis == 0 ? chosen + iota(shape, 1) * pitch : iota(shape, 0) + chosen * pitch);
 }
@@ -144,6 +142,12 @@ std::vector<cx_double> numbers_of(const Expression& source) {
     graph::read(source, elements.data());
     return std::vector<cx_double>(elements.begin(), elements.end());
   });
+}
+
+std::vector<uword> indices_of(const Expression& source) {
+  std::vector<uword> indices(source.shape().count());
+  graph::read(source, indices.data());
+  return indices;
 }
 
 Readback::Readback(Backend& backend, const Expression& source) {

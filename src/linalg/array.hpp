@@ -9,6 +9,10 @@
 
 namespace tatu::detail {
 
+// For `reduce_axes`, which takes a bit for each axis.
+inline constexpr std::uint8_t down_columns = 1;
+inline constexpr std::uint8_t across_rows = 2;
+
 /// Throws if they are on two devices.
 Backend& device_of(std::initializer_list<Expression> operands);
 
@@ -44,14 +48,17 @@ class Contiguous : public Block {
   [[nodiscard]] uword count() const { return rows * cols; }
   /// In the source's shape.
   [[nodiscard]] const Expression& values() const { return values_; }
-  /// Empty if the elements are a matrix's own, which must not be written.
-  [[nodiscard]] const Array& copy() const { return copy_; }
+  /// Where a result of this size may go as the elements are read: over them, unless they are a matrix's own.
+  [[nodiscard]] Array room() const { return copy_.is_empty() ? Array(*backend, type, rows, cols) : copy_; }
 
  private:
   Expression values_;
   Array copy_;
 };
 
+inline Expression is_on_diagonal(const Shape& shape) {
+  return graph::map(Function::equal, iota(shape, 0), iota(shape, 1));
+}
 Array identity(Backend& backend, ElementType type, uword rows, uword cols);
 /// A copy of any rectangle with zeros outside a triangle.
 Array triangle_of(Backend& backend, const Expression& source, Triangle triangle);
@@ -62,12 +69,16 @@ Array indices_on(Backend& backend, const std::vector<uword>& indices);
 /// Rounded to a real type.
 Array column_on(Backend& backend, ElementType type, const std::vector<double>& numbers);
 /// Row or column i of the result is number `order[i]` of the source.
-Expression reordered(Expression source, uword axis, const Array& order);
+Expression reordered(Expression source, uword axis, const Expression& order);
+inline Expression reordered(Expression source, uword axis, const Array& order) {
+  return reordered(std::move(source), axis, order.values());
+}
 
 /// The elements on the host, exactly.
 std::vector<cx_double> numbers_of(const Expression& source);
+std::vector<uword> indices_of(const Expression& source);
 
-/// The same for a few, later. Making one only queues work, so the device goes on while the host does.
+/// As `numbers_of` for a few, later. Making one only queues work, so the device goes on while the host does.
 class Readback {
  public:
   Readback() = default;

@@ -33,7 +33,7 @@ Expression irregular(ElementType type, uword length) {
 
 ColumnSums::ColumnSums(Backend& backend, const Expression& a)
     : epsilon_(epsilon_of(a.type())),
-      sums_(backend, reduce_axes(Reducer::sum, map(Function::abs, a), 1)),
+      sums_(backend, reduce_axes(Reducer::sum, map(Function::abs, a), down_columns)),
       diagonal_(backend, diagonal_of(a)) {}
 
 ColumnSums::Summary ColumnSums::read() const {

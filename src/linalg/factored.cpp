@@ -25,6 +25,11 @@ bool Cholesky::has_succeeded() const {
   return std::ranges::all_of(diagonal.numbers(), [](cx_double root) { return std::isfinite(root.real()); });
 }
 
+Householder::Householder(Backend& backend, const Expression& a)
+    : factors(backend, a), tau(backend, a.type(), std::min(factors.rows, factors.cols), 1) {
+  backend.lapack().qr(factors, tau);
+}
+
 Factored::Factored(Backend& backend, const Expression& a, Pattern pattern)
     : backend_(backend), matrix_(a), pattern_(pattern) {
   if (pattern == Pattern::hermitian) {

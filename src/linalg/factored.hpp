@@ -20,6 +20,20 @@ struct Cholesky {
   Readback diagonal;
 };
 
+/// The QR factors of a matrix that is not empty, as `Lapack::qr` leaves them.
+struct Householder {
+  Householder(Backend& backend, const Expression& a);
+  /// The rows that hold R. Below its diagonal are reflectors.
+  [[nodiscard]] Expression top() const { return graph::head(factors.values(), 0, tau.rows, ""); }
+  /// Multiplies `c` from the left by Q, or by its adjoint.
+  void apply_q(const Block& c, bool adjoint) const {
+    factors.backend->lapack().apply_q(factors.left(tau.rows), tau, c, adjoint);
+  }
+
+  Array factors;
+  Array tau;
+};
+
 /// What the sums of its columns' magnitudes tell of a square matrix. Making one only queues work, so that one
 /// wait can serve for more.
 class ColumnSums {

@@ -20,7 +20,8 @@ bool is_finite(const Expression& a) { return safe_scale(a).has_value(); }
 
 double one_norm(const Expression& a) {
   double largest = 0;
-  for (const cx_double sum : numbers_of(reduce_axes(Reducer::sum, graph::map(Function::abs, a), 1))) {
+  for (const cx_double sum :
+       numbers_of(reduce_axes(Reducer::sum, graph::map(Function::abs, a), down_columns))) {
     if (std::isnan(sum.real()) || sum.real() > largest) largest = sum.real();
   }
   return largest;
@@ -33,6 +34,12 @@ std::optional<double> safe_scale(const Expression& a) {
   if (norm == 0 || (norm > 0x1p-24 && norm < 0x1p24)) return 1;
   const int limit = part_type(a.type()) == ElementType::f32 ? 120 : 1000;
   return std::ldexp(1.0, -std::clamp(std::ilogb(norm), -limit, limit));
+}
+
+std::optional<double> scale_to_safety(const Array& a) {
+  const std::optional<double> scale = safe_scale(a.values());
+  if (scale && *scale != 1) assign(a, scaled(a.values(), *scale));
+  return scale;
 }
 
 bool is_option(std::string_view given, std::string_view first, std::string_view second,

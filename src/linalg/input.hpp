@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string_view>
 
@@ -19,6 +18,8 @@ bool is_finite(const Expression& a);
 double one_norm(const Expression& a);
 /// A power of two that brings the elements to where their squares are safe. Nothing if they are not finite.
 std::optional<double> safe_scale(const Expression& a);
+/// The same, and the elements are multiplied by it.
+std::optional<double> scale_to_safety(const Array& a);
 
 /// Armadillo goes by an option's first letter. Returns whether it is that of `first`, and throws if it is
 /// not that of `second` either.

@@ -2,46 +2,22 @@
 
 #include "backend/algorithms.hpp"
 #include "backend/trace.hpp"
-#include "backends/cpu/cpu_backend.hpp"
+#include "backends/cpu/small_product.hpp"
 #include "linalg/array.hpp"
 
 namespace tatu::detail {
 namespace {
 
-// The distances between the elements of a column and of a row, where there is more than one.
-std::pair<uword, uword> strides_of(const Factor& factor) {
-  const uword down = factor.block.rows == 1 ? 0 : 1;
-  const uword across = factor.block.cols == 1 ? 0 : factor.block.pitch;
-  return factor.is_transposed() ? std::pair{across, down} : std::pair{down, across};
-}
-
 bool is_times_own_transpose(const Multiplication& work) {
-  const auto [down, across] = strides_of(work.a);
+  const auto [a_down, a_across] = strides_of(work.a);
+  const auto [b_down, b_across] = strides_of(work.b);
   return work.slices == 1 && work.c.rows == work.c.cols && work.a.block.handle == work.b.block.handle &&
-         work.a.block.offset == work.b.block.offset && strides_of(work.b) == std::pair{across, down};
-}
-
-cpu::Grid grid_of(const Factor& factor) {
-  const auto [down, across] = strides_of(factor);
-  return {factor.block.pointer<std::byte>(), static_cast<std::int64_t>(down),
-          static_cast<std::int64_t>(across)};
-}
-
-// BLAS would take longer to call, and far longer to load.
-void multiply_small(const Multiplication& work) {
-  const cpu::Steps& steps = static_cast<const cpu::CpuBackend*>(work.c.backend)->steps();
-  for (uword slice = 0; slice < work.slices; ++slice) {
-    const Multiplication one = work.slice(slice);
-    steps.multiply[size_of(work.c.type) / 8]({grid_of({one.c}), grid_of(one.a), grid_of(one.b), work.c.rows,
-                                              work.c.cols, work.a.cols(), work.alpha.real(),
-                                              work.beta.real()});
-  }
+         work.a.block.offset == work.b.block.offset && (work.c.rows == 1 || a_down == b_across) &&
+         (work.a.cols() == 1 || a_across == b_down);
 }
 
 void call_blas(const Multiplication& work) {
-  if (work.c.backend->is_host() && is_real(work.c.type) &&
-      cpu::SmallProduct::suits(work.c.rows, work.c.cols, work.a.cols()))
-    return multiply_small(work);
+  if (work.c.backend->is_host() && cpu::try_multiply_small(work)) return;
   Blas& blas = work.c.backend->blas();
   const bool is_hermitian =
       (work.a.transpose == Transpose::conjugate) != (work.b.transpose == Transpose::conjugate);
@@ -67,7 +43,7 @@ void multiply(const Multiplication& work) {
     return "product of " + text_of({work.a.rows(), work.a.cols(), work.slices}) + " and " +
            text_of({work.b.rows(), work.b.cols(), work.slices});
   };
-  trace::record(trace::Event::library, *work.c.backend, subject, [&] { call_blas(work); });
+  trace::record(trace::Event::library, backend, subject, [&] { call_blas(work); });
 }
 
 void solve_triangular(Side side, const Triangular& t, const Block& b) {

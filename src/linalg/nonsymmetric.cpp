@@ -2,9 +2,6 @@
 
 #include "linalg/nonsymmetric.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "linalg/host_path.hpp"
 
 namespace tatu::detail::linalg {
@@ -51,15 +48,25 @@ struct Eigensystem {
   Array right;
 };
 
+// Copies of the two matrices of a generalised problem. Nothing if an element is not finite.
+std::optional<std::pair<Array, Array>> pencil_of(const Expression& a, const Expression& b,
+                                                 std::string_view who) {
+  require_square(a, who);
+  require(a.shape() == b.shape(), who, "given matrices must have the same size");
+  const Array first(device_of({a, b}), a);
+  const Array second(*first.backend, b);
+  if (!is_finite(first.values()) || !is_finite(second.values())) return std::nullopt;
+  return {{first, second}};
+}
+
 }  // namespace
 
 Results eig_gen(const Expression& a, int sets, std::string_view balance) {
   is_option(balance, "nobalance", "balance", "eig_gen()");
   require_square(a, "eig_gen()");
   const Array work(device_of({a}), a);
-  const std::optional<double> scale = safe_scale(work.values());
+  const std::optional<double> scale = scale_to_safety(work);
   if (!scale) return {};
-  if (scale != 1) assign(work, scaled(work.values(), *scale));
   const Eigensystem system(work, sets);
   if (!work.is_empty() && !work.backend->lapack().eig_gen(work, system.values, system.left, system.right))
     return {};
@@ -67,11 +74,9 @@ Results eig_gen(const Expression& a, int sets, std::string_view balance) {
 }
 
 Results eig_pair(const Expression& a, const Expression& b, int sets) {
-  require_square(a, "eig_pair()");
-  require(a.shape() == b.shape(), "eig_pair()", "given matrices must have the same size");
-  const Array first(device_of({a, b}), a);
-  const Array second(*first.backend, b);
-  if (!is_finite(first.values()) || !is_finite(second.values())) return {};
+  const auto pencil = pencil_of(a, b, "eig_pair()");
+  if (!pencil) return {};
+  const auto& [first, second] = *pencil;
   const Eigensystem system(first, sets);
   if (!first.is_empty() &&
       !ask_host(
@@ -125,11 +130,9 @@ Results qz(const Expression& a, const Expression& b, std::string_view first) {
       first.empty() ? std::string_view::npos : std::string_view("nlrio").find(first[0]);
   require(option != std::string_view::npos, "qz()",
           R"(the option must be "none", "lhp", "rhp", "iuc" or "ouc")");
-  require_square(a, "qz()");
-  require(a.shape() == b.shape(), "qz()", "given matrices must have the same size");
-  const Array aa(device_of({a, b}), a);
-  const Array bb(*aa.backend, b);
-  if (!is_finite(aa.values()) || !is_finite(bb.values())) return {};
+  const auto pencil = pencil_of(a, b, "qz()");
+  if (!pencil) return {};
+  const auto& [aa, bb] = *pencil;
   const Array q(*aa.backend, aa.type, aa.rows, aa.cols);
   const Array z(*aa.backend, aa.type, aa.rows, aa.cols);
   if (!aa.is_empty() && !ask_host("gges", {changes(aa), changes(bb), writes(q), writes(z)},

@@ -42,8 +42,7 @@ std::optional<Array> exponential(const Array& a) {
   const auto term = [&](const Expression& power, int exponent, int degree) {
     return number(a.type, std::ldexp(1 / std::tgamma(degree + 1), -halvings * exponent)) * power;
   };
-  const Shape shape{a.rows, a.cols};
-  const Expression unit = cast(graph::map(Function::equal, iota(shape, 0), iota(shape, 1)), a.type);
+  const Expression unit = cast(is_on_diagonal({a.rows, a.cols}), a.type);
   const auto four_terms = [&](int degree) {
     return term(a3.values(), 3, degree + 3) + term(a2.values(), 2, degree + 2) +
            term(a.values(), 1, degree + 1) + term(unit, 0, degree);

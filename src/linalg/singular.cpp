@@ -4,12 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "linalg/pattern.hpp"
 #include "linalg/spectra.hpp"
 
 namespace tatu::detail::linalg {
 namespace {
+
+/// Singular values up to the larger of these count as 0.
+struct Threshold {
+  double absolute = 0;
+  double relative = 0;  ///< To the largest.
+};
 
 Threshold threshold_for(const Expression& a, double tolerance, std::string_view who) {
   require(tolerance >= 0, who, "tolerance must be >= 0");
@@ -55,8 +62,13 @@ std::optional<Sizes> singular_values(const Expression& a) {
   return spectrum ? std::optional(Sizes(spectrum->values)) : std::nullopt;
 }
 
-}  // namespace
+/// Two matrices, whose product is the pseudo-inverse.
+struct PseudoInverse {
+  Expression left;
+  Expression right;
+};
 
+// `a` must be `settled`.
 std::optional<PseudoInverse> pseudo_inverse(Backend& backend, const Expression& a, Threshold threshold,
                                             bool is_careful) {
   const auto spectrum = quickest_spectrum(backend, a, true, is_careful);
@@ -70,6 +82,16 @@ std::optional<PseudoInverse> pseudo_inverse(Backend& backend, const Expression& 
   const Array inverses(backend, graph::where(graph::map(Function::logical_and, counts, values),
                                              number(real, 1) / values, number(real, 0)));
   return {{scale_columns(spectrum->right, inverses.values()), adjoint(spectrum->left)}};
+}
+
+}  // namespace
+
+Expression approximate(Backend& backend, const Expression& a, const Expression& b, const Shape& original) {
+  const auto [shorter, longer] = std::minmax(original.rows, original.cols);
+  const double noise =
+      std::max(static_cast<double>(shorter), std::sqrt(static_cast<double>(longer))) * epsilon_of(a.type());
+  const auto inverse = is_finite(b) ? pseudo_inverse(backend, a, {.relative = noise}, false) : std::nullopt;
+  return inverse ? graph::multiply(inverse->left, graph::multiply(inverse->right, b)) : Expression();
 }
 
 Results pinv(const Expression& a, double tolerance, std::string_view method) {

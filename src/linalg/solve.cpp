@@ -73,30 +73,18 @@ Expression solve_oblong(Backend& backend, const Expression& a, const Expression&
     return solve_square(backend, r, Array(backend, graph::multiply(adjoint(q), b)).values(),
                         flags & without_estimate);
   }
-  const Array factors(backend, is_tall ? a : adjoint(a));
-  const uword rank = factors.cols;
-  const Array tau(backend, a.type(), rank, 1);
-  Lapack& lapack = backend.lapack();
-  lapack.qr(factors, tau);
-  const Expression r = graph::head(factors.values(), 0, rank, "");
+  const Householder qr(backend, is_tall ? a : adjoint(a));
+  const Expression r = qr.top();
   const Factored triangle(backend, graph::triangle(is_tall ? r : adjoint(r), is_tall, 0),
                           is_tall ? Pattern::upper : Pattern::lower);
   const Array y(backend,
-                is_tall ? b : graph::resize(triangle.solve(b).values(), {factors.rows, b.shape().cols}));
-  lapack.apply_q(factors, tau, y, is_tall);
-  const Array x = is_tall ? triangle.solve(graph::head(y.values(), 0, rank, "")) : y;
+                is_tall ? b : graph::resize(triangle.solve(b).values(), {qr.factors.rows, b.shape().cols}));
+  qr.apply_q(y, is_tall);
+  const Array x = is_tall ? triangle.solve(graph::head(y.values(), 0, qr.tau.rows, "")) : y;
   return is_usable(triangle, flags) ? x.values() : Expression();
 }
 
 }  // namespace
-
-Expression approximate(Backend& backend, const Expression& a, const Expression& b, const Shape& original) {
-  const auto [shorter, longer] = std::minmax(original.rows, original.cols);
-  const double noise =
-      std::max(static_cast<double>(shorter), std::sqrt(static_cast<double>(longer))) * epsilon_of(a.type());
-  const auto inverse = is_finite(b) ? pseudo_inverse(backend, a, {.relative = noise}, false) : std::nullopt;
-  return inverse ? graph::multiply(inverse->left, graph::multiply(inverse->right, b)) : Expression();
-}
 
 Results solve(const Expression& a, const Expression& b, unsigned flags) {
   constexpr std::string_view who = "solve()";

@@ -1,7 +1,7 @@
 #include "linalg/spectra.hpp"
 
+#include "linalg/factored.hpp"
 #include "linalg/multiply.hpp"
-#include "linalg/pattern.hpp"
 #include "linalg/tall_qr.hpp"
 
 namespace tatu::detail::linalg {
@@ -27,9 +27,8 @@ std::optional<ThinSvd> thin_svd(Backend& backend, const Expression& a, bool with
 std::optional<Spectrum> hermitian_spectrum(Backend& backend, const Expression& a, bool with_vectors) {
   const Array work = triangle_of(backend, a, Triangle::upper);
   const Array values(backend, part_type(a.type()), work.rows, 1);
-  const std::optional<double> scale = safe_scale(work.values());
+  const std::optional<double> scale = scale_to_safety(work);
   if (!scale) return std::nullopt;
-  if (scale != 1) assign(work, scaled(work.values(), *scale));
   if (!work.is_empty() && !backend.lapack().eig_sym(work, values, with_vectors)) return std::nullopt;
   const Expression vectors = with_vectors ? work.values() : Expression();
   return {{scaled(values.values(), 1 / *scale), vectors, vectors}};
@@ -54,20 +53,15 @@ std::optional<Spectrum> singular_spectrum(Backend& backend, const Expression& a,
   if (!scale) return std::nullopt;
 
   // A tall matrix has the singular values and the right vectors of its R.
-  Lapack& lapack = backend.lapack();
   const bool takes_qr =
-      left_count > cols || (2 * rows >= 3 * cols && (is_careful || !lapack.svd_suits_tall(type)));
+      left_count > cols || (2 * rows >= 3 * cols && (is_careful || !backend.lapack().svd_suits_tall(type)));
   Expression core = scaled(a, *scale);
-  Array reflectors;
-  Array tau;
+  std::optional<Householder> qr;
   const auto tall = takes_qr && left_count == cols ? try_tall_qr(backend, core) : std::nullopt;
   if (tall) {
     core = tall->r.values();
   } else if (takes_qr) {
-    reflectors = Array(backend, core);
-    tau = Array(backend, type, cols, 1);
-    lapack.qr(reflectors, tau);
-    core = graph::triangle(graph::head(reflectors.values(), 0, cols, ""), true, 0);
+    core = graph::triangle(qr.emplace(backend, core).top(), true, 0);
   }
   const auto svd = thin_svd(backend, core, left != Vectors::none || right != Vectors::none, is_careful);
   if (!svd) return std::nullopt;
@@ -79,10 +73,10 @@ std::optional<Spectrum> singular_spectrum(Backend& backend, const Expression& a,
     const Array u(backend, type, rows, cols);
     multiply({u, {tall->q}, {svd->u}});
     spectrum.left = u.values();
-  } else if (left != Vectors::none && takes_qr) {
+  } else if (left != Vectors::none && qr) {
     const Array u = identity(backend, type, rows, left_count);
     assign(u.part(0, 0, cols, cols), svd->u.values());
-    lapack.apply_q(reflectors, tau, u, false);
+    qr->apply_q(u, false);
     spectrum.left = u.values();
   }
   return spectrum;

@@ -48,7 +48,7 @@ Square gram_of(JitBackend& backend, const Block& a) {
   backend.launch(tall_qr_routine("gram", a.type, a.cols), blocks, {a.handle, shares.handle},
                  tatu_tall_job{a.offset, a.rows, a.cols});
   Square gram(a.cols);
-  graph::read(reduce_axes(Reducer::sum, shares.values(), 2), gram.elements.data());
+  graph::read(reduce_axes(Reducer::sum, shares.values(), across_rows), gram.elements.data());
   return gram;
 }
 
@@ -150,7 +150,7 @@ std::optional<ThinQr> try_tall_qr(Backend& backend, const Expression& a, Signs s
   const uword cols = source.cols;
   const Readback top =
       signs == Signs::householder ? Readback(backend, adjoint(values_of(source.top(cols)))) : Readback();
-  const Array q = source.copy().is_empty() ? Array(backend, a.type(), source.rows, cols) : source.copy();
+  const Array q = source.room();
   Square r(cols);
   for (int pass = 0; pass < most_passes; ++pass) {
     const Block& rest = pass == 0 ? static_cast<const Block&>(source) : q;

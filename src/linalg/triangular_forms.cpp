@@ -108,9 +108,7 @@ Results qr(const Expression& a, bool is_thin) {
   }
   if (const auto tall = is_thin ? try_tall_qr(backend, a, Signs::householder) : std::nullopt)
     return {tall->q.values(), tall->r.values()};
-  const Array factors(backend, a);
-  const Array tau(backend, a.type(), std::min(rows, cols), 1);
-  backend.lapack().qr(factors, tau);
+  const auto [factors, tau] = Householder(backend, a);
   return unpack_qr(factors, tau, is_thin);
 }
 

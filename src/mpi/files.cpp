@@ -7,6 +7,7 @@
 
 #include "files/binary.hpp"
 #include "files/failure.hpp"
+#include "files/load.hpp"
 #include "files/output.hpp"
 #include "mpi/localiser.hpp"
 #include "mpi/transport.hpp"
@@ -132,16 +133,6 @@ bool succeeds(Group& group, const Signature& signature, std::string_view who, co
   }
 }
 
-// A vector takes its elements written either way.
-void fit(files::Header& header, Form form) {
-  const std::string holding = "it holds " + text_of(header.shape) + " elements";
-  if (header.shape.slices != 1) files::fail(holding + ", which need a cube");
-  if (is_vector_or_empty(header.shape)) header.is_row_major = false;
-  if (!is_vector(form)) return;
-  if (!is_vector_or_empty(header.shape)) files::fail(holding + ", which are not a vector");
-  header.shape = form == Form::row ? Shape{1, header.shape.count()} : Shape{header.shape.count(), 1};
-}
-
 Expression read_block(const std::string& name, files::Header header, uword offset, const Division& division,
                       ElementType type) {
   Backend& backend = current_backend();
@@ -213,7 +204,8 @@ Expression load(const std::string& name, file_type format, ElementType type, For
     if (group.rank() == header_rank) {
       require_regular_if_present(name);
       std::tie(found.header, found.offset) = files::locate_elements(name, format);
-      fit(found.header, form);
+      found.header.shape = files::shape_for(form, found.header.shape);
+      if (is_vector_or_empty(found.header.shape)) found.header.is_row_major = false;
     }
     broadcast_value(group, found, header_rank);
     const Division division(partition, found.header.shape);

@@ -1,9 +1,7 @@
 // Tall QR, after Demmel, Grigori, Hoemmen and Langou: each rank reduces its rows to a triangle, and one rank
 // factors the stack of those. Only one does, so that different devices cannot come to different factors.
 
-#include <cmath>
-
-#include "backend/lapack.hpp"
+#include "linalg/factored.hpp"
 #include "linalg/singular.hpp"
 #include "mpi/localiser.hpp"
 
@@ -56,14 +54,11 @@ class Tall {
 Expression triangle_beside(Backend& backend, const Expression& a, const Expression& b) {
   const uword height = std::min(a.shape().rows, a.shape().cols);
   if (height == 0) return filled(a.type(), {0, a.shape().cols + b.shape().cols});
-  const Array factors(backend, a);
-  const Array tau(backend, a.type(), height, 1);
+  const linalg::Householder qr(backend, a);
   const Array sides(backend, b);
-  backend.lapack().qr(factors, tau);
-  if (!sides.is_empty()) backend.lapack().apply_q(factors.left(height), tau, sides, true);
-  return graph::join(
-      1, {triangle_of(backend, graph::head(factors.values(), 0, height, ""), Triangle::upper).values(),
-          graph::head(sides.values(), 0, height, "")});
+  if (!sides.is_empty()) qr.apply_q(sides, true);
+  return graph::join(1, {triangle_of(backend, qr.top(), Triangle::upper).values(),
+                         graph::head(sides.values(), 0, height, "")});
 }
 
 // Has `finish` make a result of that shape from the stack, which has the singular values and the

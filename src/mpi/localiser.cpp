@@ -74,7 +74,7 @@ Expression merged_over_ranks(const Division& division, Reducer reducer, const Ex
   const Expression column =
       graph::head(graph::vectorise(own.values(), 0), 1, columns.block_shape(shape).cols, "");
   const Expression all = whole_of({column, shape, columns}, *own.backend, every_rank);
-  return graph::reshaped(reduce_axes(reducer, all, 1U << 1), partial.shape());
+  return graph::reshaped(reduce_axes(reducer, all, across_rows), partial.shape());
 }
 
 }  // namespace

@@ -4,4 +4,5 @@ target_sources(tatu PRIVATE
   quantiles.cpp
   scans.cpp
   sets.cpp
-  sort.cpp)
+  sort.cpp
+  subscripts.cpp)

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <span>
+
 #include "backend/algorithms.hpp"
 #include "linalg/array.hpp"
 #include "tatu/detail/ordering.hpp"
@@ -41,7 +43,13 @@ struct Sorted {
 Sorted sorted_columns(const Contiguous& keys, bool with_places, const char* who);
 /// Throws if an element of a small array is NaN.
 void require_numbers(const Expression& a, const char* who);
-void require_vector(const Expression& a, const char* who, std::string_view name);
+inline void require_vector(const Expression& a, const char* who, std::string_view name) {
+  if (!is_vector_or_empty(a.shape()))
+    require(false, who, "parameter '" + std::string(name) + "' must be a vector");
+}
+
+/// Whether each vector does. They are real and on one device, for which the host waits once.
+bool rises_strictly(std::span<const Contiguous> vectors);
 /// The indices of the elements that are not zero, as a column.
 Expression places_of(Backend& backend, const Expression& a);
 

@@ -23,9 +23,7 @@ Expression scanned(const Expression& a, Reducer reducer, uword dim, const char* 
     }
   }
   const Contiguous source(backend, a);
-  // What had to be computed is scanned where it is.
-  const Array result =
-      source.copy().is_empty() ? Array(backend, a.type(), shape.rows, shape.cols) : source.copy();
+  const Array result = source.room();
   if (result.is_empty()) return result.values();
   const auto as_lines = [&](Block block) {
     if (dim == 1 && !is_across) {

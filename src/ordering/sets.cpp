@@ -28,6 +28,12 @@ Arranged arranged(Backend& backend, const Expression& column, bool with_places, 
 // Where each run of equal values starts.
 Expression starts_of(Backend& backend, const Expression& sorted) {
   if (sorted.shape().count() == 0) return places_of(backend, sorted);
+  // On the host a gather costs more than a join, once there are some dozens. On a GPU it saves launches.
+  if (backend.is_host() && sorted.shape().count() > 48) {
+    const Expression changes = graph::map(Function::not_equal, all_but_first(sorted), all_but_last(sorted));
+    return places_of(backend,
+                     graph::join(0, {filled(ElementType::u8, {1, 1}, {1}), cast(changes, ElementType::u8)}));
+  }
   const Expression place = iota(sorted.shape(), Iota::index);
   const Expression one = index_number(1);
   const Expression previous = gather(sorted, graph::map(Function::max, place, one) - one);

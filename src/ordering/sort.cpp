@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "linalg/input.hpp"
 #include "ordering/ordering.hpp"
@@ -38,7 +40,34 @@ void require_numbers_at_ends(const Array& sorted, const char* who) {
   });
 }
 
+// A reduction would take longer than a small interpolation.
+bool rises_on_host(const Contiguous& vector) {
+  const auto check = [count = vector.count()](const auto* first) {
+    return std::adjacent_find(first, first + count, std::not_fn(std::less())) == first + count;
+  };
+  return vector.type == ElementType::f32 ? check(vector.pointer<float>()) : check(vector.pointer<double>());
+}
+
 }  // namespace
+
+bool rises_strictly(std::span<const Contiguous> vectors) {
+  if (vectors[0].backend->is_host()) return std::ranges::all_of(vectors, rises_on_host);
+  if (vectors.size() == 1) return detail::rises_strictly(flat(vectors[0].values()));
+  // In one kernel, where a shorter vector repeats its last pair.
+  const uword longest = std::ranges::max_element(vectors, {}, &Contiguous::count)->count();
+  if (longest < 2) return true;
+  const Shape pairs{longest - 1, 1};
+  Expression flags = filled(ElementType::u64, pairs, {1});
+  for (const Contiguous& vector : vectors) {
+    if (vector.count() < 2) continue;
+    const Expression lower =
+        graph::map(Function::min, iota(pairs, Iota::index), index_number(vector.count() - 2));
+    const Expression rises = graph::map(Function::less, gather(vector.values(), lower),
+                                        gather(vector.values(), lower + index_number(1)));
+    flags = graph::map(Function::logical_and, std::move(flags), rises);
+  }
+  return all_of(flags);
+}
 
 void require_numbers(const Expression& a, const char* who) {
   require(is_integer(a.type()) || graph::holds(graph::Property::no_nan, a), who, "detected NaN");

@@ -49,7 +49,7 @@ Expression root_of(Backend& backend, const Expression& given) {
 }
 
 // The upper factor of the scale or of its inverse, or null.
-Expression factor_of(const Expression& scale, bool is_inverse) {
+Expression scale_factor_of(const Expression& scale, bool is_inverse) {
   if (!is_finite_and_symmetric(scale)) return {};
   Expression matrix = mirrored(scale, false);
   if (is_inverse) matrix = linalg::inverse(matrix, true, 0, nullptr)[0];
@@ -96,7 +96,7 @@ Results wishart(const Expression& scale, double df, const Expression& factor, bo
   if (is_singular && df != std::floor(df))
     reject_parameters(name, "df must be whole, unless it exceeds the number of rows less 1");
   Backend& backend = device_of({given});
-  const Expression upper = factor ? factor : factor_of(linalg::settled(backend, scale), is_inverse);
+  const Expression upper = factor ? factor : scale_factor_of(linalg::settled(backend, scale), is_inverse);
   if (!upper || (factor && !linalg::is_finite(factor))) return {};
 
   // A singular variate sums the squares of df samples. Any other has Bartlett's triangle in their place.
@@ -111,8 +111,7 @@ Results wishart(const Expression& scale, double df, const Expression& factor, bo
                         {}};
     squares.emplace(Generator{chi2rnd, {}, {}, rng}, type, Shape{order, 1}, backend, &freedoms);
     const Expression diagonal = stretched(graph::map(Function::sqrt, squares->values()), samples.shape());
-    samples = graph::where(graph::map(Function::equal, iota(samples.shape(), 0), iota(samples.shape(), 1)),
-                           diagonal, graph::triangle(samples, true, 0));
+    samples = graph::where(is_on_diagonal(samples.shape()), diagonal, graph::triangle(samples, true, 0));
   }
   Expression root = graph::multiply(samples, upper);
   if (is_inverse) {

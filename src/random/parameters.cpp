@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "expr/build.hpp"
-#include "tatu/detail/operand.hpp"
 
 namespace tatu::detail {
 namespace {

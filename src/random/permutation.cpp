@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "backend/registry.hpp"
-#include "expr/build.hpp"
+#include "linalg/array.hpp"
 #include "plan/planner.hpp"
 #include "random/formula.hpp"
 #include "tatu/permutations.hpp"
@@ -56,13 +56,9 @@ Expression shuffled(Expression a, uword dim, Rng* rng) {
   const Shape shape = a.shape();
   Expression order = cast(keyed_order(shape[dim], shape[dim], rng), ElementType::u64);
   if (shape.count() == 0) return a;
-  Shape along{1, 1};
-  along[dim] = shape[dim];
-  if (along == shape) return gather(std::move(a), graph::reshaped(std::move(order), shape));
+  if (shape.count() == shape[dim]) return gather(std::move(a), graph::reshaped(std::move(order), shape));
   // Every row or column shares the order, so it is computed once.
-  const Expression place = stretched(graph::reshaped(wrap(order, order.shape(), Cut{}), along), shape);
-  const Expression rows = index_number(shape.rows);
-  return gather(std::move(a), dim == 0 ? place + iota(shape, 1) * rows : iota(shape, 0) + place * rows);
+  return reordered(std::move(a), dim, wrap(order, order.shape(), Cut{}));
 }
 
 }  // namespace tatu::detail

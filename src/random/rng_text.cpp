@@ -5,25 +5,17 @@
 #include <ostream>
 #include <stdexcept>
 
+#include "core/text.hpp"
 #include "random/engine.hpp"
 
 namespace tatu {
 namespace {
 
 constexpr std::string_view tag = "tatu-rng:";
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
 constexpr std::size_t longest_text = 256;
 
 [[noreturn]] void reject(const std::string& reason) {
   throw std::invalid_argument("not a saved Rng: " + reason);
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n\f\v";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
-  return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
 /// Reads the fields between colons, in order.
@@ -69,7 +61,8 @@ std::string Rng::to_string() const {
 }
 
 Rng Rng::from_string(std::string_view text) {
-  text = trimmed(text);
+  if (text.starts_with(detail::byte_order_mark)) text.remove_prefix(detail::byte_order_mark.size());
+  text = detail::trimmed(text);
   if (!text.starts_with(tag)) reject("it must start with \"" + std::string(tag) + '"');
   Fields fields(text.substr(tag.size(), text.size() - tag.size() - 1));
   if (const std::string version(fields.next()); version != "1" && !fields.empty())
@@ -93,7 +86,7 @@ std::ostream& operator<<(std::ostream& out, const Rng& rng) { return out << rng.
 std::istream& operator>>(std::istream& in, Rng& rng) {
   std::string word;
   for (char next = 0; word.size() < longest_text && !word.ends_with(';');) {
-    if (word.empty() || word == byte_order_mark) in >> std::ws;
+    if (word.empty() || word == detail::byte_order_mark) in >> std::ws;
     if (!in.get(next)) break;
     word += next;
   }

@@ -1,40 +1,13 @@
-#include <algorithm>
-#include <span>
 
+#include <array>
 #include "linalg/input.hpp"
+#include "ordering/ordering.hpp"
 #include "signals/loops.hpp"
-#include "tatu/detail/ordering.hpp"
+
 #include "tatu/detail/signals.hpp"
 
 namespace tatu::detail::signals {
 namespace {
-
-bool ascends_strictly(const Contiguous& vector) {
-  if (vector.backend->is_host()) {
-    // A reduction would take longer than a small interpolation.
-    const uword count = vector.count();
-    const auto check = [&](const auto* first) {
-      return std::adjacent_find(first, first + count, std::not_fn(std::less())) == first + count;
-    };
-    return vector.type == ElementType::f32 ? check(vector.pointer<float>()) : check(vector.pointer<double>());
-  }
-  return rises_strictly(graph::vectorise(vector.values(), 0));
-}
-
-// In one kernel, so that the host waits once. A shorter vector repeats its last pair.
-bool all_ascend_strictly(std::span<const Contiguous> vectors) {
-  const Shape pairs{std::ranges::max_element(vectors, {}, &Contiguous::count)->count() - 1, 1};
-  Expression flags = filled(ElementType::u64, pairs, {1});
-  for (const Contiguous& vector : vectors) {
-    if (vector.count() < 2) continue;
-    const Expression lower =
-        graph::map(Function::min, iota(pairs, Iota::index), index_number(vector.count() - 2));
-    const Expression rises = graph::map(Function::less, gather(vector.values(), lower),
-                                        gather(vector.values(), lower + index_number(1)));
-    flags = graph::map(Function::logical_and, std::move(flags), rises);
-  }
-  return all_of(flags);
-}
 
 void require_of(bool condition, std::string_view who, std::string_view name, std::string_view need) {
   if (!condition) require(false, who, std::string(name) + " must " + std::string(need));
@@ -58,7 +31,7 @@ Expression interp1(const Expression& x, const Expression& y, const Expression& q
   Backend& backend = device_of({x, y, queries});
   Contiguous grid(backend, x);
   Contiguous values(backend, y);
-  if (!is_trusted && !ascends_strictly(grid)) {
+  if (!is_trusted && !ordering::rises_strictly({&grid, 1})) {
     require(graph::holds(graph::Property::no_nan, grid.values()), who, "detected NaN in X");
     const Array firsts(backend, ordering::find_unique(grid.values(), false));
     require_two_points(firsts.values(), who, "X");
@@ -89,9 +62,9 @@ Expression interp2(const Expression& x, const Expression& y, const Expression& z
   };
   const std::array vectors = {stored(x, names[0]), stored(y, names[1]), stored(x_queries, names[2]),
                               stored(y_queries, names[3])};
-  if (backend.is_host() || !all_ascend_strictly(vectors)) {
+  if (!ordering::rises_strictly(vectors)) {
     for (std::size_t k = 0; k < vectors.size(); ++k)
-      require_of(ascends_strictly(vectors[k]), who, names[k], "be monotonically increasing");
+      require_of(ordering::rises_strictly({&vectors[k], 1}), who, names[k], "be monotonically increasing");
   }
   const auto& [grid_across, grid_down, across, down] = vectors;
   const Contiguous values(backend, z);

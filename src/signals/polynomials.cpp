@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/input.hpp"
+#include "linalg/array.hpp"
 #include "signals/loops.hpp"
 #include "tatu/detail/signals.hpp"
 

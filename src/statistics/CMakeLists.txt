@@ -1,4 +1,5 @@
 target_sources(tatu PRIVATE
+  covariance.cpp
   kmeans.cpp
   moments.cpp
   running.cpp

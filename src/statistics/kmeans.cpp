@@ -40,12 +40,6 @@ uword index_below(uword count, Rng* rng) {
   return draw<uword>({Generator::Kind::randi, distr_param(0, count - 1), {}, rng});
 }
 
-std::vector<uword> indices_of(const Expression& column) {
-  std::vector<uword> indices(column.shape().count());
-  graph::read(column, indices.data());
-  return indices;
-}
-
 /// The data, and which mean was nearest to each point at the last search.
 class Points {
  public:
@@ -89,12 +83,14 @@ class Points {
     const Array tallies(backend(), filled(ElementType::u64, {2 * k, parts}));
     const Array sums(backend(), filled(data_.type, {data_.rows * k, parts}));
     run(ClusteringStep::tally_members, data_, data_.left(k), tallies);
-    const Array sizes(backend(), reduce_axes(Reducer::sum, graph::head(tallies.values(), 0, k, ""), 2));
-    const Array last(backend(), reduce_axes(Reducer::max, graph::tail(tallies.values(), 0, k, ""), 2));
+    const Array sizes(backend(),
+                      reduce_axes(Reducer::sum, graph::head(tallies.values(), 0, k, ""), across_rows));
+    const Array last(backend(),
+                     reduce_axes(Reducer::max, graph::tail(tallies.values(), 0, k, ""), across_rows));
     const Array anchors(backend(), reordered(data_.values(), 1, last));
     run(ClusteringStep::add_members, data_, anchors, sums);
     const Shape shape{data_.rows, k};
-    const Expression shifts = graph::reshaped(reduce_axes(Reducer::sum, sums.values(), 2), shape) /
+    const Expression shifts = graph::reshaped(reduce_axes(Reducer::sum, sums.values(), across_rows), shape) /
                               stretched(adjoint(cast(sizes.values(), data_.type)), shape);
     return {{backend(), anchors.values() + shifts}, sizes, last};
   }

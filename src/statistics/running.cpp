@@ -15,9 +15,8 @@ namespace {
 
 // The columns that have only finite elements.
 Expression finite_samples(Backend& backend, const Expression& samples) {
-  std::vector<uword> flags(samples.shape().cols);
-  graph::read(graph::reduce(graph::Statistic::all, graph::map(Function::is_finite, samples), 0, 2),
-              flags.data());
+  const std::vector<uword> flags =
+      indices_of(graph::reduce(graph::Statistic::all, graph::map(Function::is_finite, samples), 0, 2));
   std::vector<uword> kept;
   for (uword col = 0; col < flags.size(); ++col) {
     if (flags[col] != 0) kept.push_back(col);
@@ -25,7 +24,7 @@ Expression finite_samples(Backend& backend, const Expression& samples) {
   return Array(backend, reordered(samples, 1, indices_on(backend, kept))).values();
 }
 
-// Of a vector, or of a regular view. Planning would take longer than a short copy.
+// Of a vector, or of a regular view. Even a direct statement takes half as long again for a short one.
 bool try_copy_on_host(const Block& target, const Node& sample) {
   const auto* const selection = sample.as<Window>();
   const Node& whole = selection != nullptr ? sample.operand(0) : sample;

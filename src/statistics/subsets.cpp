@@ -14,6 +14,7 @@ Expression elements_where(const Expression& a, Function test, bool outcome) {
 }
 
 Expression triangle_indices(const Shape& shape, bool is_upper, sword k) {
+  require_countable(shape, ElementType::u8);
   graph::diagonal(filled(ElementType::u8, shape), k,
                   is_upper ? "trimatu_ind()" : "trimatl_ind()");  // Checks k.
   return ordering::places_of(current_backend(), is_in_triangle(shape, is_upper, k));

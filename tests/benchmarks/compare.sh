@@ -15,7 +15,8 @@ compare --libraries cpu,numpy --sizes tiny --output all
 expect_equal "$(head -n 1 all/times.csv)" 'task, device, backend, element type, rows, cols, trial number, time'
 expect_line '^"reductions/sum\(A,0\)", cpu, numpy, double, 4, 4, 0, 0\.[0-9]{9}$' all/times.csv
 expect_line '^programs/kmeans, [a-z0-9-]+, cpu, float, 1000, 1, cold call, ' all/facts.csv
-expect_line '^startup/warm cache, ' all/times.csv
+device=$(grep -m 1 '^library, .*, cpu, , ' all/facts.csv | cut -d, -f2)
+expect_line "^startup/warm cache,$device, cpu, " all/times.csv
 expect_line '^2[0-9]{2} cases were compared, and 0 differ' all/report.txt
 
 # A later run of tatu alone stands beside the earlier peers.

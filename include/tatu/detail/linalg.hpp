@@ -105,10 +105,5 @@ Results sqrtmat_sympd(const Expression& a);
 Results whole_power(const Expression& a, sword exponent);
 Results real_power(const Expression& a, double exponent);
 
-/// These two are recipes. `b` may be null.
-Expression cov(const Expression& a, const Expression& b, uword norm_type);
-Expression cor(const Expression& a, const Expression& b, uword norm_type);
-Results princomp(const Expression& a, int outputs);
-
 }  // namespace linalg
 }  // namespace tatu::detail

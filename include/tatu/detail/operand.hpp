@@ -31,6 +31,11 @@ using IfHolds = std::enable_if_t<std::is_same_v<ElemOf<A>, T>, Result>;
 template <class A, class Result = void>
 using IfIndices = std::enable_if_t<std::is_same_v<ElemOf<A>, uword> && form_of<A> != Form::cube, Result>;
 
+template <class A, class = void>
+inline constexpr bool is_operand = false;
+template <class A>
+inline constexpr bool is_operand<A, std::void_t<ElemOf<A>>> = true;
+
 /// Converts another library's type, once a header such as <tatu/armadillo.hpp> has specialised it.
 template <class X, class = void>
 struct Foreign;

@@ -83,12 +83,11 @@ void broadcast(tatu::Mat<T>& matrix, int root = 0, const Communicator& communica
     return detail::ranks::lifted(name(TATU_PLAIN(A, a), TATU_PLAIN(B, b))); \
   }
 
-#define TATU_MATH_FUNCTION(name, accuracy) TATU_LIFT(name)
-TATU_MATH_FUNCTIONS(TATU_MATH_FUNCTION)
-#undef TATU_MATH_FUNCTION
+#define TATU_LIFT_LISTED(name, ...) TATU_LIFT(name)
+TATU_MATH_FUNCTIONS(TATU_LIFT_LISTED)
+TATU_OTHER_FUNCTIONS(TATU_LIFT_LISTED)
+#undef TATU_LIFT_LISTED
 // clang-format off
-TATU_LIFT(sqrt) TATU_LIFT(square) TATU_LIFT(sign) TATU_LIFT(sinc) TATU_LIFT(trunc_exp) TATU_LIFT(trunc_log)
-TATU_LIFT(conj) TATU_LIFT(eps) TATU_LIFT(abs) TATU_LIFT(real) TATU_LIFT(imag) TATU_LIFT(arg)
 TATU_LIFT(atan2) TATU_LIFT(hypot) TATU_LIFT(pow) TATU_LIFT(fmin) TATU_LIFT(fmax)
 TATU_LIFT(clamp) TATU_LIFT(replace) TATU_LIFT(where) TATU_LIFT(normpdf) TATU_LIFT(log_normpdf) TATU_LIFT(normcdf)
 TATU_LIFT(trans) TATU_LIFT(strans) TATU_LIFT(normalise)
@@ -127,16 +126,7 @@ auto operator*(A&& a, B&& b) {
       return ranks::lifted(name(TATU_PLAIN(A, a)));                                                      \
     }                                                                                                    \
   }
-TATU_REDUCTION(sum, T, T)
-TATU_REDUCTION(prod, T, T)
-TATU_REDUCTION(mean, T, T)
-TATU_REDUCTION(min, T, T)
-TATU_REDUCTION(max, T, T)
-TATU_REDUCTION(range, T, T)
-TATU_REDUCTION(index_min, uword, uword)
-TATU_REDUCTION(index_max, uword, uword)
-TATU_REDUCTION(all, uword, bool)
-TATU_REDUCTION(any, uword, bool)
+TATU_REDUCTIONS(TATU_REDUCTION)
 #undef TATU_REDUCTION
 #undef TATU_LIFT_TWO
 #undef TATU_LIFT

@@ -322,9 +322,7 @@ struct conv_to<mpi::Distributed<T, form>> {
   template <class A, class = detail::ranks::PlainElem<A>>
   static detail::ranks::Recipe<T, form> from(A&& source) {
     using namespace detail;
-    Expression converted = graph::convert(ranks::graph_of(std::forward<A>(source)), element_type_of<T>());
-    if constexpr (is_vector(form)) converted = graph::as_vector(std::move(converted), form == Form::row);
-    return ranks::Recipe<T, form>(std::move(converted));
+    return ranks::Recipe<T, form>(converted<T, form>(ranks::plain(std::forward<A>(source))));
   }
 };
 

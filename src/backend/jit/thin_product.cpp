@@ -16,9 +16,8 @@ constexpr std::size_t least_terms = 8;   // Of a thread.
 constexpr std::size_t sector_lanes = 8;  // So many neighbours read whole sectors of memory.
 
 tatu_layout layout_of(const Factor& factor, bool is_flipped) {
-  const Block& block = factor.block;
-  return factor.is_transposed() != is_flipped ? tatu_layout{block.offset, block.pitch, 1}
-                                              : tatu_layout{block.offset, 1, block.pitch};
+  const auto [down, across] = strides_of(factor);
+  return {factor.block.offset, is_flipped ? across : down, is_flipped ? down : across};
 }
 
 }  // namespace

@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "linalg/spectra.hpp"
+#include "tatu/statistics.hpp"
 
-namespace tatu::detail::linalg {
+namespace tatu::detail::statistics {
 namespace {
 
 using graph::map;
@@ -49,7 +50,7 @@ Expression cor(const Expression& a, const Expression& b, uword norm_type) {
   return c / (stretched(adjoint(deviations_of(a)), shape) * stretched(deviations_of(b), shape));
 }
 
-Results princomp(const Expression& a, int outputs) {
+linalg::Results princomp(const Expression& a, int outputs) {
   const auto [count, variables, slices] = a.shape();
   const ElementType real = part_type(a.type());
   Backend& backend = device_of({a});
@@ -60,8 +61,9 @@ Results princomp(const Expression& a, int outputs) {
     return {identity(backend, a.type(), variables, variables).values(), zeros(a.type(), a.shape()),
             zeros(real, {variables, 1}), zeros(a.type(), {count, 1})};
   }
-  const Array data(backend, centred(settled(backend, a)));
-  const auto spectrum = singular_spectrum(backend, data.values(), Vectors::none, Vectors::full);
+  const Array data(backend, centred(linalg::settled(backend, a)));
+  const auto spectrum =
+      linalg::singular_spectrum(backend, data.values(), linalg::Vectors::none, linalg::Vectors::full);
   if (!spectrum) return {};
   if (outputs == 1) return {spectrum->right};
   // Centred data span one dimension fewer than there are observations.
@@ -75,4 +77,4 @@ Results princomp(const Expression& a, int outputs) {
           graph::reduce(graph::Statistic::sum, map(Function::square, standardised), 1, 2)};
 }
 
-}  // namespace tatu::detail::linalg
+}  // namespace tatu::detail::statistics
