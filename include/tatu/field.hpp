@@ -167,6 +167,8 @@ class field {
   TATU_FIELD_ACCESS(, subview_field<Object>)
   TATU_FIELD_ACCESS(const, subview_field<const Object>)
 #undef TATU_FIELD_ACCESS
+  [[nodiscard]] const_iterator cbegin() const { return begin(); }
+  [[nodiscard]] const_iterator cend() const { return end(); }
 
   void print(std::string_view header = {}) const { print(detail::standard_output(), header); }
   void print(std::ostream& out, std::string_view header = {}) const {
@@ -278,6 +280,7 @@ class subview_field {
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it goes through a copy.
   subview_field& operator=(const subview_field& source) { return *this = Plain(source); }
   void fill(const Object& value) { *this = Plain(shape_).fill(value); }
+  [[nodiscard]] const detail::Shape& shape() const { return shape_; }
 
   Object& operator()(uword row, uword col, uword slice = 0) const {
     if (row >= shape_.rows || col >= shape_.cols || slice >= shape_.slices)
@@ -296,6 +299,7 @@ class subview_field {
     for (uword index = 0; index < n_elem; ++index) visit((*this)(index));
   }
   void print(std::string_view header = {}) const { Plain(*this).print(header); }
+  void print(std::ostream& out, std::string_view header = {}) const { Plain(*this).print(out, header); }
   friend std::ostream& operator<<(std::ostream& out, const subview_field& view) { return out << Plain(view); }
 
  private:
@@ -311,5 +315,7 @@ class subview_field {
 
 template <class Object>
 TATU_SIZE_OF(SizeCube, field<Object>)
+template <class Object>
+TATU_SIZE_OF(SizeCube, subview_field<Object>)
 
 }  // namespace tatu
