@@ -13,14 +13,34 @@
 namespace tatu::detail::ranks {
 namespace {
 
-bool takes_device_pointers([[maybe_unused]] const Backend& backend) {
 #if defined(OMPI_HAVE_MPI_EXT_CUDA) || defined(MPIX_GPU_SUPPORT_CUDA)
-  // Open MPI 4 answers for how it was built, even if that support is switched off.
-  return backend.device().backend == "cuda" && environment("TATU_MPI_STAGED") != "1" &&
-         MPIX_Query_cuda_support() != 0;
+// Open MPI 4 claims the support that it was built with, even if its settings leave that off.
+bool is_cuda_switched_off() {
+  int level = 0;
+  int variable = 0;
+  int count = 0;
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  std::uint64_t is_on = 1;   // Wide enough for the `bool` or the `int` that goes into it.
+  MPI_Query_thread(&level);  // Open MPI takes this level for the whole library's.
+  MPI_T_init_thread(level, &level);
+  if (MPI_T_cvar_get_index("opal_cuda_support", &variable) == MPI_SUCCESS &&
+      MPI_T_cvar_handle_alloc(variable, nullptr, &handle, &count) == MPI_SUCCESS) {
+    MPI_T_cvar_read(handle, &is_on);
+    MPI_T_cvar_handle_free(&handle);
+  }
+  MPI_T_finalize();
+  return is_on == 0;
+}
+
+bool is_cuda_aware() { return MPIX_Query_cuda_support() != 0 && !is_cuda_switched_off(); }
 #else
-  return false;
+bool is_cuda_aware() { return false; }
 #endif
+
+bool takes_device_pointers(const Backend& backend) {
+  if (backend.device().backend != "cuda") return false;
+  static const bool does = environment("TATU_MPI_STAGED") != "1" && is_cuda_aware();
+  return does;
 }
 
 // Of a collective that works in place.

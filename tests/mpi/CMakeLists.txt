@@ -35,6 +35,9 @@ foreach(ranks 1 2 3 4)
 endforeach()
 tatu_add_mpi_test(exit cpu 3 ${tests} [exit])
 tatu_add_mpi_test(2 cuda 2 ${tests})
+tatu_add_test(cuda.mpi.direct cuda bash ${CMAKE_CURRENT_SOURCE_DIR}/if_cuda_aware.sh
+              bash ${PROJECT_SOURCE_DIR}/tests/scripts/if_present.sh $<TARGET_FILE:tatu_mpi_tests>
+              bash ${CMAKE_CURRENT_SOURCE_DIR}/on_this_machine.sh ${MPIEXEC_EXECUTABLE} -n 2 ${tests} [direct])
 # PoCL would take minutes to compile for the rest. It offers the three ranks two devices.
 tatu_add_mpi_test(3 opencl 3 ${tests} [staging])
 set_property(TEST opencl.mpi.3 APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=pthread pthread")

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "backend/trace.hpp"
 #include "mpi/ranks.hpp"
 
 namespace {
@@ -171,6 +172,23 @@ TEST_CASE("operations send the bytes that the manual gives") {
   CHECK((of_var.summed_bytes == 2 * row && of_var.gathered_bytes == (world().rank() == 0 ? row : 0)));
   CHECK(traffic_of([&] { result = X.t() * y; }).summed_bytes == row);
   CHECK(traffic_of([&] { result = cov(X); }).summed_bytes == row + k * row + (world().size() < 3 ? 0 : 8));
+}
+
+TEST_CASE("a CUDA-aware MPI moves elements without a copy on the host", "[.direct]") {
+  world();
+  const Seeded seeded(10);
+  const fmat A(3000, 200, fill::randu);
+  const auto copies = [] {
+    return detail::trace::count(detail::trace::Event::download) +
+           detail::trace::count(detail::trace::Event::upload);
+  };
+  const std::uint64_t before = copies();
+  const mpi::fmat X = mpi::scatter(A);
+  const fmat gathered = mpi::gather(X);
+  const frowvec sums = sum(X);
+  CHECK(copies() == before);
+  CHECK(have_same_bits<float>(gathered, A));
+  CHECK(are_close<float>(sums, sum(A)));
 }
 
 // It takes several GB, so it runs only when it is named.

@@ -4,7 +4,9 @@
 
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=${OMPI_MCA_btl:-self,vader} OMPI_MCA_btl_vader_single_copy_mechanism=none
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl_vader_single_copy_mechanism=none
+# That leaves smcuda, which a CUDA-aware build needs for device pointers.
+export OMPI_MCA_btl=${OMPI_MCA_btl:-^tcp,openib,ofi,uct,usnic,portals4,ugni}
 export OMPI_MCA_mpi_yield_when_idle=1
 # Open MPI 4, and then 5.
 export OMPI_MCA_oob_tcp_if_include=lo
