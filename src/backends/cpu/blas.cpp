@@ -13,6 +13,8 @@
 namespace tatu::detail::cpu {
 namespace {
 
+constexpr uword least_strip = 32;  // The results that a thread takes of a matrix times a vector.
+
 CBLAS_TRANSPOSE flag_of(Transpose transpose) {
   return std::array{CblasNoTrans, CblasTrans, CblasConjTrans}[static_cast<std::size_t>(transpose)];
 }
@@ -35,35 +37,57 @@ auto passed(const T& scalar) {
 }
 
 template <class T>
+void multiply_by_vector(const Multiplication& gemv) {
+  const T alpha = narrowed<T>(gemv.alpha);
+  const T beta = narrowed<T>(gemv.beta);
+  const Block& a = gemv.a.block;
+  // Some builds of OpenBLAS multiply the old elements by a beta of 0, which keeps NaN.
+  T* const y = gemv.c.pointer<T>();
+  const uword span = gemv.c.span();
+  const uword step = gemv.c.step();
+  if (beta == T{} && step == 1) {
+    std::fill_n(y, span, T{});
+  } else if (beta == T{}) {
+    for (uword k = 0; k < span; k += step) y[k] = 0;
+  }
+  TATU_BLAS(gemv)
+  (CblasColMajor, flag_of(gemv.a.transpose), as_int(a.rows), as_int(a.cols), passed(alpha), TATU_MEMORY(a),
+   gemv.b.block.pointer<T>(), as_int(gemv.b.block.step()), passed(beta == T{} ? T{1} : beta), y,
+   as_int(step));
+}
+
+template <class T>
 void multiply_slice(const Multiplication& work) {
+  if (const auto gemv = as_matrix_times_vector(work)) return multiply_by_vector<T>(*gemv);
   const T alpha = narrowed<T>(work.alpha);
   const T beta = narrowed<T>(work.beta);
-  if (const auto gemv = as_matrix_times_vector(work)) {
-    const Block& a = gemv->a.block;
-    // Some builds of OpenBLAS multiply the old elements by a beta of 0, which keeps NaN.
-    T* const y = work.c.pointer<T>();
-    const uword span = work.c.span();
-    const uword step = work.c.step();
-    if (beta == T{} && step == 1) {
-      std::fill_n(y, span, T{});
-    } else if (beta == T{}) {
-      for (uword k = 0; k < span; k += step) y[k] = 0;
-    }
-    TATU_BLAS(gemv)
-    (CblasColMajor, flag_of(gemv->a.transpose), as_int(a.rows), as_int(a.cols), passed(alpha), TATU_MEMORY(a),
-     gemv->b.block.pointer<T>(), as_int(gemv->b.block.step()), passed(beta == T{} ? T{1} : beta), y,
-     as_int(step));
-  } else {
-    TATU_BLAS(gemm)
-    (CblasColMajor, flag_of(work.a.transpose), flag_of(work.b.transpose), as_int(work.c.rows),
-     as_int(work.c.cols), as_int(work.a.cols()), passed(alpha), TATU_MEMORY(work.a.block),
-     TATU_MEMORY(work.b.block), passed(beta), TATU_MEMORY(work.c));
-  }
+  TATU_BLAS(gemm)
+  (CblasColMajor, flag_of(work.a.transpose), flag_of(work.b.transpose), as_int(work.c.rows),
+   as_int(work.c.cols), as_int(work.a.cols()), passed(alpha), TATU_MEMORY(work.a.block),
+   TATU_MEMORY(work.b.block), passed(beta), TATU_MEMORY(work.c));
+}
+
+// On the threads that run the statements round it. BLAS's own would contend with those, and a product this
+// brief cannot afford to wait for one that has lost its core.
+void multiply_in_strips(const Multiplication& gemv) {
+  constexpr uword elements_per_thread = 65536;
+  const uword terms = gemv.a.cols();
+  const BlasThreads threads(gemv.a.block, true);
+  const auto multiply_strip = [&](uword first, uword end) {
+    Multiplication strip = gemv;
+    strip.a = gemv.a.part(first, 0, end - first, terms);
+    strip.c =
+        gemv.c.cols == 1 ? gemv.c.part(first, 0, end - first, 1) : gemv.c.part(0, first, 1, end - first);
+    with_field(gemv.c.type, [&]<class T>(T) { multiply_by_vector<T>(strip); });
+  };
+  in_parallel(gemv.a.rows(), std::max(least_strip, elements_per_thread / terms), 16, multiply_strip);
 }
 
 class HostBlas final : public Blas {
  public:
   void multiply(const Multiplication& work) override {
+    if (const auto gemv = as_matrix_times_vector(work); gemv && gemv->a.rows() >= 2 * least_strip)
+      return multiply_in_strips(*gemv);
     with_library({work.a.block, work.b.block, work.c}, [&]<class T>(T) {
       for (uword slice = 0; slice < work.slices; ++slice) multiply_slice<T>(work.slice(slice));
     });

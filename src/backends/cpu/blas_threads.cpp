@@ -20,18 +20,13 @@ std::mutex mutex;
 int single_calls = 0;
 int threads_before = 0;
 
-// Threads meet at every few columns, which takes such a matrix longer than the work does.
-bool is_quicker_alone(const Block& a) {
-  return a.rows * a.cols <= (a.cols <= 128 ? uword{1} << 20 : uword{1} << 16);
-}
-
 }  // namespace
 
-BlasThreads::BlasThreads(const Block& largest, bool is_factorisation) {
+BlasThreads::BlasThreads(const Block& largest, bool is_single) {
   if (largest.rows * largest.cols < least_shared || openblas_get_parallel == nullptr ||
       openblas_get_parallel() != posix_threads)
     return;
-  is_single_ = is_factorisation && is_quicker_alone(largest);
+  is_single_ = is_single;
   if (!is_single_) {
     if (openblas_get_num_threads() > 1) foreign_.emplace();
   } else if (const std::scoped_lock lock(mutex); single_calls++ == 0) {

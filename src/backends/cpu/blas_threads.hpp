@@ -10,8 +10,8 @@ namespace tatu::detail::cpu {
 /// Manages OpenBLAS's POSIX threads for the length of one call. With any other BLAS it does nothing.
 class BlasThreads {
  public:
-  /// `largest` is the call's largest argument.
-  BlasThreads(const Block& largest, bool is_factorisation);
+  /// `largest` is the call's largest argument. `is_single` keeps the call to its caller's thread.
+  BlasThreads(const Block& largest, bool is_single);
   BlasThreads(const BlasThreads&) = delete;
   BlasThreads& operator=(const BlasThreads&) = delete;
   ~BlasThreads();

@@ -30,9 +30,14 @@ bool succeeded(lapack_int status) {
   return status == 0;
 }
 
+// Threads meet at every few columns, which takes such a matrix longer than the work does.
+bool is_quicker_alone(const Block& a) {
+  return a.rows * a.cols <= (a.cols <= 128 ? uword{1} << 20 : uword{1} << 16);
+}
+
 template <class Call>
 decltype(auto) with_library(const Block& largest, const Call& call) {
-  const BlasThreads threads(largest, true);
+  const BlasThreads threads(largest, is_quicker_alone(largest));
   return with_field(largest.type, call);
 }
 
