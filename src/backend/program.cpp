@@ -1,9 +1,22 @@
 #include "backend/program.hpp"
 
+#include <limits>
+
 #include "core/element_type.hpp"
 #include "kernels/arithmetic.h"
 
 namespace tatu::detail {
+
+Bits start_of(Reducer reducer, ElementType type) {
+  return with_type(type, [&]<class T>(T) {
+    using Limits = std::numeric_limits<T>;
+    if (for_values(reducer) == Reducer::min)
+      return to_bits(Limits::has_infinity ? Limits::infinity() : Limits::max());
+    if (for_values(reducer) == Reducer::max)
+      return to_bits(Limits::has_infinity ? static_cast<T>(-Limits::infinity()) : Limits::min());
+    return to_bits(static_cast<T>(reducer == Reducer::product ? 1 : 0));
+  });
+}
 
 const Primitive& primitive_of(Function function) {
 #define TATU_ARITHMETIC_ROW(name, operands, types, expression) {#name, #expression},
@@ -24,7 +37,8 @@ std::string_view name_of(Distribution distribution) {
 
 std::string Program::name() const {
   constexpr std::array families = {"philox", "philox2x32", "xorwow", "cmrg", "ranlux"};
-  constexpr std::array reducers = {"sum", "mean", "norm", "product", "min", "max"};
+  constexpr std::array reducers = {"sum", "mean", "norm",         "product",
+                                   "min", "max",  "place_of_min", "place_of_max"};
   std::string text;
   const auto mention = [&](std::string_view word) {
     const std::string part = std::string(word) + '_';

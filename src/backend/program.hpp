@@ -49,7 +49,27 @@ std::string_view name_of(Distribution distribution);
 enum class EngineFamily : std::uint8_t { philox, philox2x32, xorwow, cmrg, ranlux, curand };
 
 /// `mean` is a sum over a divisor that does not overflow on the way, and `norm` the root of a sum of squares.
-enum class Reducer : std::uint8_t { sum, mean, norm, product, min, max };
+enum class Reducer : std::uint8_t {
+  sum,
+  mean,
+  norm,
+  product,
+  min,
+  max,
+  // These take 32- or 64-bit values, and give an unsigned number of the same width: the first place of the
+  // extreme along its line, or 0 if no value betters the start. A part in slots counts only its own values.
+  place_of_min,
+  place_of_max,
+};
+
+constexpr bool gives_places(Reducer reducer) { return reducer >= Reducer::place_of_min; }
+/// The one that finds the value whose place this one gives, or else itself.
+constexpr Reducer for_values(Reducer reducer) {
+  if (!gives_places(reducer)) return reducer;
+  return reducer == Reducer::place_of_min ? Reducer::min : Reducer::max;
+}
+/// The value that changes no result.
+Bits start_of(Reducer reducer, ElementType type);
 
 /// An instruction yields one value for each point of the program's domain. `a`, `b` and `c` are its operands.
 enum class Op : std::uint8_t {

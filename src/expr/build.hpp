@@ -60,6 +60,9 @@ Expression stretched(Expression a, const Shape& shape);
 /// The elements at column-major indices, which must be in range.
 Expression gather(Expression a, Expression indices);
 Expression reduce_axes(Reducer reducer, Expression a, std::uint8_t axes);
+/// What a reducer that gives places would, for values whose places are given. It takes two passes.
+Expression place_among(Reducer reducer, const Expression& values, const Expression& places,
+                       std::uint8_t axes);
 /// Whether no element is zero. It runs at once.
 bool all_of(const Expression& flags);
 /// Of a column. Unlike `is_sorted`, it is false beside NaN. It runs at once.

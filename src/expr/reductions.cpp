@@ -73,16 +73,13 @@ Expression mean_of(const Expression& a, uword dim) {
 // The first place of the extreme. Complex numbers go by magnitude.
 Expression place_of(Reducer reducer, Expression a, uword dim) {
   if (is_complex(a.type())) a = map(abs, std::move(a));
-  const Shape shape = a.shape();
-  // Narrow places are quicker to compare.
-  const ElementType type = length_along(a, dim) <= UINT32_MAX ? ElementType::u32 : ElementType::u64;
-  const Expression none = number(type, length_along(a, dim));
-  const Expression is_extreme = map(equal, a, stretched(reduce_axes(reducer, a, axes_of(dim)), shape));
-  const Expression places =
-      detail::cast(iota(shape, dim == graph::whole ? Iota::index : static_cast<std::uint8_t>(dim)), type);
-  const Expression first = reduce_axes(Reducer::min, graph::where(is_extreme, places, none), axes_of(dim));
-  // There is none if all are NaN.
-  return detail::cast(graph::where(map(less, first, none), first, number(type, 0)), ElementType::u64);
+  // A place is as wide as a value.
+  const std::size_t least_bytes = length_along(a, dim) <= UINT32_MAX ? 4 : 8;
+  if (const ElementType type = a.type(); size_of(type) < least_bytes)
+    a = detail::cast(std::move(a),
+                     is_real(type) ? ElementType::f64 : integer_type(least_bytes, is_signed(type)));
+  const Reducer of_places = reducer == Reducer::min ? Reducer::place_of_min : Reducer::place_of_max;
+  return detail::cast(reduce_axes(of_places, std::move(a), axes_of(dim)), ElementType::u64);
 }
 
 Expression extreme(Reducer reducer, const Expression& a, uword dim) {
@@ -148,10 +145,21 @@ bool rises_strictly(const Expression& column) {
 
 Expression reduce_axes(Reducer reducer, Expression a, std::uint8_t axes) {
   const Shape shape = reduced_shape(a.shape(), axes);
+  const ElementType type = gives_places(reducer) ? unsigned_type(a.type()) : a.type();
   if (a.shape().count() == 0)
-    return filled(a.type(), shape, scalar_of(a.type(), reducer == Reducer::product ? 1 : 0));
+    return filled(type, shape, scalar_of(type, reducer == Reducer::product ? 1 : 0));
   const uword length = a.shape().count() / shape.count();
-  return wrap(std::move(a), shape, Reduce{reducer, axes, length});
+  return make(type, shape, Reduce{reducer, axes, length}, std::move(a));
+}
+
+Expression place_among(Reducer reducer, const Expression& values, const Expression& places,
+                       std::uint8_t axes) {
+  const auto start = [](Reducer of, ElementType type) { return graph::scalar(type, {start_of(of, type)}); };
+  const Expression best = reduce_axes(for_values(reducer), values, axes);
+  const Expression candidates = graph::where(map(equal, values, stretched(best, values.shape())), places,
+                                             start(Reducer::min, places.type()));
+  return graph::where(map(not_equal, best, start(reducer, best.type())),
+                      reduce_axes(Reducer::min, candidates, axes), number(places.type(), 0));
 }
 
 Expression graph::reduce(Statistic statistic, Expression a, uword dim, uword dims) {
@@ -159,9 +167,9 @@ Expression graph::reduce(Statistic statistic, Expression a, uword dim, uword dim
                                 "range()", "index_min()", "index_max()", "all()", "any()"};
   const std::string_view who = names[static_cast<std::size_t>(statistic)];
   if (dim != whole) require_dim(dim, dims, who);
-  const bool gives_places = statistic == Statistic::index_min || statistic == Statistic::index_max;
+  const bool is_of_places = statistic == Statistic::index_min || statistic == Statistic::index_max;
   if (length_along(a, dim) == 0 && statistic >= Statistic::mean && statistic <= Statistic::index_max) {
-    return nothing(a, gives_places ? ElementType::u64 : a.type(), dim, who);
+    return nothing(a, is_of_places ? ElementType::u64 : a.type(), dim, who);
   }
   switch (statistic) {
     case Statistic::sum: return by_parts(Reducer::sum, a, axes_of(dim));

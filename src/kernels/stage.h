@@ -4,14 +4,17 @@
 #undef TATU_GROUP
 #undef TATU_STEP
 #undef TATU_BATCH
+#undef TATU_FOLLOWS_LINES
 #undef TATU_PARAMETERS
 #undef TATU_ARGUMENTS
 #undef TATU_TERMS
 #undef TATU_START
 #undef TATU_SUM_BITS
 #undef TATU_DIVISOR
+#undef TATU_PLACE
+#undef TATU_AS_VALUE
+#undef tatu_join
 #undef tatu_fold
-#undef tatu_merge
 #undef tatu_accumulate
 #undef tatu_finish
 
@@ -26,6 +29,7 @@
 #define tatu_combine TATU_PASTE(tatu_combine, TATU_STAGE)
 #define tatu_totals TATU_PASTE(tatu_totals, TATU_STAGE)
 #define tatu_start TATU_PASTE(tatu_start, TATU_STAGE)
+#define tatu_merge TATU_PASTE(tatu_merge, TATU_STAGE)
 #define tatu_take TATU_PASTE(tatu_take, TATU_STAGE)
 #define tatu_evaluate TATU_PASTE(tatu_evaluate, TATU_STAGE)
 #define tatu_run TATU_PASTE(tatu_run, TATU_STAGE)

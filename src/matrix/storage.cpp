@@ -75,6 +75,12 @@ void Storage::settle_dependents() {
   has_dependents_ = false;
 }
 
+void Storage::note_index_bound(uword bound) {
+  const std::scoped_lock lock(mutex_);
+  if (buffer_.bytes() != 0 && !backend_->is_host() && !is_exposed() && writable == nullptr)
+    index_bound_ = bound;
+}
+
 void Storage::prepare_read(const Region& region) {
   if (backend_->is_host()) return;
   const std::scoped_lock lock(mutex_);
@@ -92,6 +98,7 @@ void Storage::flush(const Region& region) {
 }
 
 void Storage::note_device_write(const Region& region) {
+  index_bound_.store(unbounded, std::memory_order_relaxed);
   if (!mirror_) return;
   mirror_->note_device_write(region);
   readable = nullptr;
@@ -121,6 +128,7 @@ void Storage::adopt(Buffer fresh) {
   backend_ = buffer_.backend();
   recipe_ = {};
   is_pending_.store(false, std::memory_order_relaxed);
+  index_bound_.store(unbounded, std::memory_order_relaxed);
   if (!mirror_ && keeps_host_memory) return;
   readable.store(nullptr, std::memory_order_relaxed);
   writable.store(nullptr, std::memory_order_relaxed);
@@ -131,6 +139,7 @@ bool Storage::try_adopt(Storage& other) {
   if (other.buffer_.bytes() == 0 || other.mirror_ || other.is_exposed() || other.has_dependents_)
     return false;
   adopt(std::move(other.buffer_));
+  if (other.index_bound_ != unbounded) note_index_bound(other.index_bound_);
   return true;
 }
 
@@ -164,6 +173,7 @@ void Storage::swap_contents(Storage& other) {
   std::swap(mirror_, other.mirror_);
   std::swap(loan_, other.loan_);
   std::swap(exposure_, other.exposure_);
+  index_bound_ = other.index_bound_.exchange(index_bound_);
   readable = other.readable.exchange(readable);
   writable = other.writable.exchange(writable);
 }
@@ -178,6 +188,7 @@ std::shared_ptr<void> Storage::lend() {
   prepare_change();
   const std::scoped_lock lock(mutex_);
   if (!loan_) loan_ = std::make_shared<Loan>();
+  index_bound_ = unbounded;
   return loan_;
 }
 
@@ -235,7 +246,10 @@ void* Storage::fetch_locked(bool for_writing) {
     elements = mirror_->elements();
   }
   readable = elements;
-  if (for_writing) writable = elements;
+  if (for_writing) {
+    writable = elements;
+    index_bound_ = unbounded;
+  }
   return elements;
 }
 

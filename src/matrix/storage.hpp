@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -54,6 +55,11 @@ class Storage : public HostPointers {
     if (has_dependents_.load(std::memory_order_acquire)) settle_dependents();
   }
 
+  /// What its elements, as indices, are all known to lie below. That saves a GPU their check, and the wait.
+  [[nodiscard]] uword index_bound() const { return index_bound_; }
+  /// Holds until the next change, unless changes cannot be seen.
+  void note_index_bound(uword bound);
+
   /// Makes the device's copy of a region current.
   void prepare_read(const Region& region);
   /// `launch` queues the work that writes the region.
@@ -97,6 +103,8 @@ class Storage : public HostPointers {
     Buffer buffer;                 ///< Once the matrix has given it up.
   };
 
+  static constexpr uword unbounded = std::numeric_limits<uword>::max();
+
   void end_loan() noexcept;
   void run_recipe();
   void settle_dependents();
@@ -112,6 +120,7 @@ class Storage : public HostPointers {
   Exposure exposure_ = Exposure::none;
   std::atomic<bool> is_pending_ = false;
   std::atomic<bool> has_dependents_ = false;
+  std::atomic<uword> index_bound_ = unbounded;
   Expression recipe_;
   std::vector<std::weak_ptr<Storage>> dependents_;
 };

@@ -90,6 +90,14 @@ Part Localiser::lower(const Expression& whole) {
 Part Localiser::lower_once(const Expression& whole) {
   const Node& node = node_of(whole);
   if (const Shard* shard = shard_of(node)) return unwrapped(*shard);
+  if (const auto* reduce = node.as<Reduce>(); reduce != nullptr && gives_places(reduce->reducer)) {
+    // A rank would count from the start of its block.
+    const auto axis =
+        reduce->axes == all_axes ? Iota::index : static_cast<std::uint8_t>(std::countr_zero(reduce->axes));
+    const Expression places = cast(iota(node.operand(0).shape, axis), node.type);
+    return lower(
+        rewritten_.emplace_front(place_among(reduce->reducer, node.operands[0], places, reduce->axes)));
+  }
   std::array<Part, 3> parts;
   std::array<Expression, 3> values;
   const Division* division = nullptr;

@@ -2,6 +2,7 @@
 // src/expr, and a block's kernels fuse as any others do.
 #pragma once
 
+#include <forward_list>
 #include <unordered_map>
 
 #include "mpi/part.hpp"
@@ -44,6 +45,7 @@ class Localiser {
   bool communicates_ = false;
   Signature signature_;
   std::unordered_map<const Node*, Part> known_;
+  std::forward_list<Expression> rewritten_;  // They stay, so that an address identifies a node.
 };
 
 }  // namespace tatu::detail::ranks

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "matrix/storage.hpp"
 #include "ordering/ordering.hpp"
 #include "plan/planner.hpp"
 
@@ -10,7 +11,9 @@ Expression places_of(Backend& backend, const Expression& a) {
                     flat(cast(graph::map(Function::logical_or, a, number(a.type(), 0)), ElementType::u8)));
   Buffer indices = flags.is_empty() ? Buffer(backend, 0) : backend.algorithms().find(flags);
   const uword count = indices.bytes() / sizeof(uword);
-  return leaf_for(std::move(indices), ElementType::u64, {count, 1});
+  Expression places = leaf_for(std::move(indices), ElementType::u64, {count, 1});
+  node_of(places).as<Leaf>()->storage->note_index_bound(a.shape().count());
+  return places;
 }
 
 Expression find(const Expression& a, uword most, std::string_view end) {

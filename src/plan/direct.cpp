@@ -344,7 +344,7 @@ class Direct {
     const Shape& shape = node.shape;
     const std::size_t size = size_of(node.type);
     if (const auto* reduce = node.as<Reduce>()) {
-      cpu::reduce_in_memory(steps_.reducers[number_of(reduce->reducer)][number_of(node.type)],
+      cpu::reduce_in_memory(steps_.reducers[number_of(reduce->reducer)][number_of(node.operand(0).type)],
                             division_of(node), size, scalar_of(node.type, reduce->divisor).real,
                             static_cast<const std::byte*>(values(node.operand(0))), result);
     } else if (node.as<Product>()) {

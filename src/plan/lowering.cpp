@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <limits>
 
 #include "matrix/storage.hpp"
 
@@ -18,16 +17,6 @@ Value truth(const Parts& parts) {
 // A comparison is lowered in the width of its operands, and widened only if arithmetic needs that.
 void widen(Parts& parts, ElementType type) {
   if (parts.real.is_flag) parts.real = cast(parts.real, type);
-}
-
-Bits start_of(Reducer reducer, ElementType type) {
-  return with_type(type, [&]<class T>(T) {
-    using Limits = std::numeric_limits<T>;
-    if (reducer == Reducer::min) return to_bits(Limits::has_infinity ? Limits::infinity() : Limits::max());
-    if (reducer == Reducer::max)
-      return to_bits(Limits::has_infinity ? static_cast<T>(-Limits::infinity()) : Limits::min());
-    return to_bits(static_cast<T>(reducer == Reducer::product ? 1 : 0));
-  });
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ struct Prepared {
   std::vector<std::pair<const Node*, Buffer>> stored;
   /// The recipes of the matrices that were still waiting when the statement began.
   std::vector<std::pair<const Storage*, Expression>> recipes;
-  /// The products that are computed as sums.
+  /// The products that are computed as sums, and under no key any other graph that the planner has made.
   std::forward_list<std::pair<const Node*, Expression>> rewritten;
 
   [[nodiscard]] const Buffer* buffer_of(const Node& node) const {

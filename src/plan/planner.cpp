@@ -15,11 +15,18 @@ constexpr std::size_t briefest_download = 4096;  // In bytes. Below it a copy's 
 
 // Whether a single element is a function of constants and of no reduction but `total`, which it sets if null.
 bool is_of_one_total(const Node& node, const Node*& total) {
-  if (node.as<Reduce>()) return total == &node || std::exchange(total, &node) == nullptr;
+  if (const auto* reduction = node.as<Reduce>())
+    return !gives_places(reduction->reducer) && (total == &node || std::exchange(total, &node) == nullptr);
   if (!node.as<Map>()) return node.as<Constant>() != nullptr;
   return std::ranges::all_of(node.operands, [&](const Expression& operand) {
     return !operand || is_of_one_total(node_of(operand), total);
   });
+}
+
+bool are_known_below(const Node& indices, uword limit) {
+  if (const auto* leaf = indices.as<Leaf>()) return leaf->storage->index_bound() <= limit;
+  const bool selects = indices.as<Window>() || indices.as<Reshape>() || indices.as<Gather>();
+  return selects && are_known_below(indices.operand(0), limit);
 }
 
 }  // namespace
@@ -78,21 +85,22 @@ void Planner::prepare(const Node& node, bool is_shared) {
   is_shared = is_shared || node.references.load(std::memory_order_relaxed) > 1;
   if (node.is_boundary() && as_sums(node) == nullptr) return keep(node, is_shared);
   for (const Expression& operand : fused_operands(node)) prepare(node_of(operand), is_shared);
-  const auto* checked = node.as<Checked>();
-  if (checked != nullptr && node.shape.count() != 0) {
-    uword highest = 0;
-    reduce(node.operand(0), Reducer::max, all_axes, 1, &highest, Delivery::to_host);
-    if (highest >= checked->limit) out_of_bounds(checked->who);
-  }
+  if (const auto* checked = node.as<Checked>()) check(without_reshape(node.operand(0)), *checked);
+}
+
+void Planner::check(const Node& indices, const Checked& checked) {
+  if (indices.shape.count() == 0 || are_known_below(indices, checked.limit)) return;
+  uword highest = 0;
+  reduce(indices, Reducer::max, all_axes, 1, &highest, Delivery::to_host);
+  if (highest >= checked.limit) out_of_bounds(checked.who);
+  if (const auto* leaf = indices.as<Leaf>()) leaf->storage->note_index_bound(highest + 1);
 }
 
 void Planner::keep(const Node& node, bool is_shared) {
   const std::size_t before = unshared_.size();
   Buffer buffer(*backend_, bytes_of(node));
-  if (const auto* reduction = node.as<Reduce>(); reduction != nullptr && !backend_->is_host()) {
-    prepare(node.operand(0));
-    reduce(node.operand(0), reduction->reducer, reduction->axes, reduction->divisor, buffer.handle(),
-           Delivery::with_next);
+  if (node.as<Reduce>() && !backend_->is_host()) {
+    reduce(node, buffer.handle(), Delivery::with_next);
   } else {
     fill(node, buffer.handle());
   }
@@ -137,11 +145,8 @@ void Planner::fetch(const Node& node, void* elements) {
   if (const Node* total = nullptr;
       node.shape.count() == 1 && is_of_one_total(node, total) && total != nullptr) {
     // The host finishes sooner than another kernel starts.
-    const Reduce& reduction = *total->as<Reduce>();
     Buffer value(host_backend(), total == &node ? 0 : bytes_of(*total));
-    prepare(total->operand(0));
-    reduce(total->operand(0), reduction.reducer, all_axes, reduction.divisor,
-           total == &node ? elements : value.handle(), Delivery::to_host);
+    reduce(*total, total == &node ? elements : value.handle(), Delivery::to_host);
     if (total != &node) on_host_with(*total, std::move(value)).fill(node, elements);
     return;
   }
@@ -203,10 +208,8 @@ void Planner::fill(const Node& whole, Handle target) {
     return;  // So a small reduction adds in the same order alone and inside a large statement.
   } else if (const Node* draw = unfused_draw(node)) {
     fill_with_draw(*draw, *draw->as<Draw>(), node.type, target);
-  } else if (const auto* reduction = node.as<Reduce>()) {
-    const Node& source = node.operand(0);
-    prepare(source);
-    reduce(source, reduction->reducer, reduction->axes, reduction->divisor, target, Delivery::now);
+  } else if (node.as<Reduce>()) {
+    reduce(node, target, Delivery::now);
   } else if (const auto* assemble = node.as<Assemble>()) {
     for (const auto& piece : assemble->pieces) prepare(node_of(piece.source));
     for (const auto& piece : assemble->pieces)

@@ -47,6 +47,7 @@ class Planner {
 
  private:
   void prepare(const Node& node, bool is_shared);
+  void check(const Node& indices, const Checked& checked);
   void keep(const Node& node, bool is_shared = true);
   template <class Use>
   bool with_kernel(const Node& source, bool flat, const Use& use);
@@ -75,8 +76,13 @@ class Planner {
     with_next,  ///< Its last program may wait for the one that reads the results, to share a kernel.
     to_host,
   };
+  void reduce(const Node& node, Handle target, Delivery delivery);
   void reduce(const Node& operand, Reducer reducer, std::uint8_t axes, long double divisor, Handle target,
               Delivery delivery);
+  struct Partial;
+  /// Completes a reduction that needs no parts, and otherwise leaves them to be merged.
+  Partial begin_reduction(const Node& operand, Reducer reducer, std::uint8_t axes, long double divisor,
+                          Handle target, Delivery delivery);
   /// A planner for the host, to which the node's values are given.
   static Planner on_host_with(const Node& node, Buffer values);
   /// Runs the programs that wait, and then this one unless it is null.

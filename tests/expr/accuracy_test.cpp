@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <stdexcept>
 
@@ -47,6 +48,46 @@ TEST_CASE("sums along either dimension are accurate and repeat, at any shape", "
     CHECK(elements<float>(sum(A, 1)) == elements<float>(sum(A, 1)));
     CHECK(A.index_max() == static_cast<uword>(std::max_element(A.begin(), A.end()) - A.begin()));
   }
+}
+
+template <class T>
+void check_first_extremes(const SizeMat& shape) {
+  CAPTURE(shape);
+  // With ties, and a first row and column in which nothing betters the start.
+  Mat<T> A = randi<Mat<T>>(shape, distr_param(0, 120));
+  A.row(0).fill(std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::quiet_NaN() : 0);
+  A.col(0).fill(std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity() : 0);
+  const std::vector<T> values = elements(A);
+  const auto expected = [&](uword lines, uword across, uword along, auto is_better, T start) {
+    std::vector<uword> places(lines);
+    for (uword line = 0; line < lines; ++line) {
+      T best = start;
+      for (uword k = 0; k < values.size() / lines; ++k) {
+        if (const T x = values[line * across + k * along]; is_better(x, best))
+          std::tie(best, places[line]) = std::pair(x, k);
+      }
+    }
+    return places;
+  };
+  const T least = std::numeric_limits<T>::lowest();
+  CHECK((elements<uword>(index_max(A, 0)) == expected(A.n_cols, A.n_rows, 1, std::greater(), least)));
+  const std::vector<uword> of_rows = expected(A.n_rows, 1, A.n_rows, std::less(), 127);
+  CHECK((elements<uword>(index_min(A, 1)) == of_rows));
+  CHECK((elements<uword>(index_min(A.t(), 0)) == of_rows));
+  CHECK(A.index_max() == expected(1, 0, 1, std::greater(), least)[0]);
+  CHECK(A.t().index_max() == Mat<T>(A.t()).index_max());
+}
+
+TEST_CASE("an extreme's place is its first, however the work is divided", "[accuracy]") {
+  rng::set_seed(3);
+  for (const SizeMat shape : {size(3, 70001), size(70001, 3), size(501, 603), size(17, 5)})
+    check_first_extremes<float>(shape);
+  check_first_extremes<double>(size(40000, 6));
+  check_first_extremes<u8>(size(6, 40000));
+  const fcube Q = randi<fcube>(5, 9000, 3, distr_param(0, 2000));
+  const ucube places = index_max(Q, 1);
+  for (uword k = 0; k < 3; ++k)
+    CHECK((elements(places.slice(k)) == elements<uword>(index_max(Q.slice(k), 1))));
 }
 
 TEST_CASE("statistics survive extreme values", "[accuracy]") {

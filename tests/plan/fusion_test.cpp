@@ -44,6 +44,44 @@ TEST_CASE("one statement is one kernel, and allocates nothing", "[fusion]") {
   CHECK(cost_of([&] { accu(A % randu<fmat>(40, 40)); })[0] == 1);
 }
 
+TEST_CASE("indices are checked once for as long as they stay the same", "[fusion]") {
+  const fvec v = regspace<fvec>(0, 2999);
+  const uvec indices = regspace<uvec>(1000, 2999);
+  fvec chosen = v.elem(indices);
+  CHECK(count(Event::download, [&] { chosen = v.elem(indices); }) == 0);
+  CHECK(count(Event::download, [&] { chosen = v.elem(indices.head(10)); }) == 0);
+  CHECK_THROWS_AS(chosen = fvec(2999).elem(indices), std::out_of_range);
+  CHECK((elements<float>(fvec(1002, fill::ones).elem(indices.head(2))) == std::vector<float>{1, 1}));
+  const uvec found = find(v > 2997);
+  CHECK(count(Event::download, [&] { chosen = v.elem(found); }) == 0);
+  CHECK((elements(chosen) == std::vector<float>{2998, 2999}));
+}
+
+TEST_CASE("indices are checked again after any change", "[fusion]") {
+  const fvec v(3000, fill::ones);
+  const auto check_after = [&](const auto& change) {
+    uvec indices = regspace<uvec>(0, 2999);
+    const auto use = [&] { return fvec(v.elem(indices)); };
+    change(indices, use);
+    CHECK_THROWS_AS(use(), std::out_of_range);
+  };
+  check_after([](uvec& indices, auto use) { use(), indices += 1; });
+  check_after([](uvec& indices, auto use) { use(), indices.tail(1).fill(3000); });
+  check_after([](uvec& indices, auto use) { use(), indices(7) = 3000; });
+  check_after([](uvec& indices, auto use) { use(), indices.set(7, 3000); });
+  check_after([](uvec& indices, auto use) { use(), indices = regspace<uvec>(0, 3000); });
+  check_after([](uvec& indices, auto use) { use(), indices = find(ones<fvec>(3001)); });
+  check_after([](uvec& indices, auto use) { use(), indices = uvec(3000, fill::value(3000)); });
+  check_after([](uvec& indices, auto use) {
+    uvec other(3000, fill::value(3000));
+    use(), indices.swap(other);
+  });
+  check_after([](uvec& indices, auto use) {
+    uword* const pointer = indices.memptr();
+    use(), pointer[7] = 3000;
+  });
+}
+
 TEST_CASE("overlap costs one temporary, of the smaller side", "[fusion]") {
   fmat B(300, 300, fill::randu);
   CHECK(cost_of([&] { B = B.t() + B; }) == Cost{1, 1});

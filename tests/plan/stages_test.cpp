@@ -72,6 +72,20 @@ TEST_CASE_METHOD(WithStages, "a line that needs another's results waits for them
   }
 }
 
+TEST_CASE_METHOD(WithStages, "columns of a larger matrix are read in groups only where they are aligned",
+                 "[stages]") {
+  for (const uword rows : {2008U, 2010U}) {
+    const arma::fmat a = whole_numbers(2000, 9);
+    const arma::fmat b = whole_numbers(rows, 9);
+    for (const uword first : {4U, 5U}) {
+      CAPTURE(rows, first);
+      CHECK_STATEMENT(A = sum(A % B.rows(first, first + 1999)));
+      CHECK_STATEMENT(A = sum(A % B.rows(first, first + 1999), 1));
+      CHECK_STATEMENT(A += repmat(B.row(first), 2000, 1) % B.rows(first, first + 1999));
+    }
+  }
+}
+
 TEST_CASE_METHOD(WithStages, "what one line stores does not become another's indices", "[stages]") {
   umat U(3001, 7, fill::ones);
   const uvec huge(10, fill::value(uword{1} << 40));

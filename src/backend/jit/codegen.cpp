@@ -38,7 +38,8 @@ std::string working_type(Function function, ElementType type) {
 std::string settings_of(const Variant& variant) {
   return text("#define TATU_RANK ", +variant.rank, "\n#define TATU_GROUP ", +variant.group,
               "\n#define TATU_STEP ", +variant.step, "\n#define TATU_BATCH ", +variant.batch,
-              "\n#define TATU_TILE_SHIFT ", +variant.tile_shift, '\n');
+              "\n#define TATU_FOLLOWS_LINES ", +variant.follows_lines, "\n#define TATU_TILE_SHIFT ",
+              +variant.tile_shift, '\n');
 }
 
 struct Parameter {
@@ -129,7 +130,12 @@ class StageWriter {
                   " tatu_value;\n#define TATU_TERMS 0\n#define TATU_START 0\n",
                   kernel_file("thread_reduce.h"));
     }
-    const int terms = is_real_sum(last_) ? last_.variant + 1 : 1;
+    const auto reducer = static_cast<Reducer>(last_.variant);
+    const int terms = is_real_sum(last_) ? last_.variant + 1 : (gives_places(reducer) ? 2 : 1);
+    if (gives_places(reducer)) {
+      line("#define TATU_PLACE ", type_name(unsigned_type(last_.type)), "\n#define TATU_AS_VALUE(place) ",
+           from_bits(last_.type, "place"));
+    }
     line("typedef ", type_name(last_.type), " tatu_value;\ntypedef ", chunk_of(last_.type),
          " tatu_value_chunk;");
     line("#define TATU_TERMS ", terms, "\n#define TATU_START ",
@@ -140,7 +146,7 @@ class StageWriter {
     } else {
       constexpr std::array functions = {Function::add,      Function::add, Function::add,
                                         Function::multiply, Function::min, Function::max};
-      const Function function = functions[last_.variant];
+      const Function function = functions[static_cast<std::size_t>(for_values(reducer))];
       const std::string type = working_type(function, last_.type);
       line("TATU_FN tatu_value tatu_combine(", type, " a, ", type, " b) { return ",
            primitive_of(function).text, "; }");
@@ -204,13 +210,19 @@ class StageWriter {
     if (route_of(instruction) == Route::by_line)
       return text(access_of(instruction), ".offset + points[i].line * ", access_of(instruction),
                   variant_.loop == Loop::segment ? ".stride[1]" : ".stride[0]");
-    return text("tatu_index_of(", access_of(instruction), ", points[i])");
+    return text("tatu_index_of(", access_of(instruction),
+                route_of(instruction) == Route::by_group ? ", points[0])" : ", points[i])");
   }
 
   // `singly` does the same for one point.
   [[nodiscard]] std::string transfer(const Instruction& instruction, const std::string& values,
                                      const std::string& singly) const {
     std::string each = text("TATU_FOR(i, TATU_GROUP) ", singly);
+    if (route_of(instruction) == Route::in_runs) {
+      return text("if (is_whole) { TATU_LOAD_CHUNKS(", values, ", ", chunk_of(instruction.type), ", ",
+                  buffer_of(instruction), " + tatu_index_of(", access_of(instruction),
+                  ", points[0]), 0) } else { ", each, " }");
+    }
     if (route_of(instruction) != Route::packed) return each;
     const bool is_load = instruction.op == Op::load;
     return text("if (is_whole) { ", is_load ? "TATU_LOAD_CHUNKS(" : "TATU_STORE_CHUNKS(", values, ", ",

@@ -98,9 +98,9 @@ std::size_t JitBackend::cover(std::span<const Stage> stages, tatu_size& shift) c
       return reduction.outputs * reduction.parts << shift;
     }
     case Loop::slot: {
-      // As many warps as it takes to fill the device.
+      // Warps to fill half of the device. With more, those that its registers leave out would run alone.
       const std::size_t groups = round_up(groups_for(reduction.outputs * reduction.parts), warp);
-      const std::size_t turns = std::min({target_.block_threads / warp, target_.resident_threads / groups,
+      const std::size_t turns = std::min({target_.block_threads / warp, target_.resident_threads / 2 / groups,
                                           reduction.length / reduction.parts});
       const bool is_in_order = std::ranges::count(program.code, Op::running_sum, &Instruction::op) != 0;
       shift = is_in_order ? 0 : log2_of(std::bit_floor(std::max<std::size_t>(turns, 1)));

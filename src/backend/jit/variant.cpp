@@ -78,9 +78,30 @@ bool choose_packing(const Program& program, std::size_t group, Variant& variant)
   return is_any_packed;
 }
 
+// Whether no group straddles two runs of the first axis.
+bool has_groups_in_runs(const Program& program, const Variant& variant) {
+  return variant.step == 1 && program.extent[0] % variant.group == 0;
+}
+
+// For the other loads of a packed kernel.
+void choose_runs(const Program& program, Variant& variant) {
+  const auto is_aligned = [&](std::int64_t elements) { return elements % variant.group == 0; };
+  if (variant.group == 1 || !has_groups_in_runs(program, variant)) return;
+  for (const Instruction& instruction : program.code) {
+    if (instruction.op != Op::load || variant.routes[instruction.access] != Route::single) continue;
+    const auto& [handle, offset, stride, reach] = program.accesses[instruction.access];
+    if (stride[0] == 0) variant.routes[instruction.access] = Route::by_group;
+    if (stride[0] == 1 && is_aligned(offset) && is_aligned(stride[1]) && is_aligned(stride[2]))
+      variant.routes[instruction.access] = Route::in_runs;
+  }
+}
+
 // Returns the number of loads that stay where they are along a line.
 std::size_t choose_lines(const Program& program, Variant& variant) {
   if (!program.has_lines_along_an_axis()) return 0;
+  // Slots that each keep their own place take so many registers that dividing is quicker.
+  variant.follows_lines = program.rank() == 2 && program.reduction.length > longest_slot &&
+                          (variant.loop == Loop::segment || has_groups_in_runs(program, variant));
   const std::size_t along = program.reduction.in_segments || program.rank() == 1 ? 0 : 1;
   std::size_t count = 0;
   for (const Instruction& instruction : program.code) {
@@ -89,6 +110,15 @@ std::size_t choose_lines(const Program& program, Variant& variant) {
     ++count;
   }
   return count;
+}
+
+// Enough loads under way to keep memory busy. `operands` are those that move along a line.
+std::uint8_t batch_for(const Program& program, const Variant& variant, std::size_t operands) {
+  const int group = variant.group;
+  if (variant.loop == Loop::slot && program.reduction.length > longest_slot)
+    return static_cast<std::uint8_t>((operands <= 2 ? 16 : 8) / std::max(group, 2));
+  const int points = operands <= 1 && variant.loop == Loop::segment ? 16 : 8;
+  return static_cast<std::uint8_t>(std::max(1, points / std::max(group, 4)));
 }
 
 }  // namespace
@@ -111,17 +141,13 @@ Variant choose_variant(const Program& program, std::size_t block_threads, const 
   const std::size_t group = fitted(packed_group(program, variant.loop));
   if (choose_packing(program, group, variant)) {
     variant.group = static_cast<std::uint8_t>(group);
+    choose_runs(program, variant);
   } else {
     variant.group = static_cast<std::uint8_t>(fitted(is_light ? 4 : 1));
     variant.step = variant.loop == Loop::segment ? 1 : warp;
   }
   const std::size_t by_line = has_lines ? choose_lines(program, variant) : 0;
-  if (is_light && reduces) {
-    const int points_in_flight =
-        program.accesses.size() - by_line <= 2 && variant.loop == Loop::segment ? 16 : 8;
-    variant.batch =
-        static_cast<std::uint8_t>(std::max(1, points_in_flight / std::max<int>(variant.group, 4)));
-  }
+  if (is_light && reduces) variant.batch = batch_for(program, variant, program.accesses.size() - by_line - 1);
   return variant;
 }
 

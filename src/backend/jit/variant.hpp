@@ -18,10 +18,12 @@ enum class Loop : std::uint8_t { map, tile, segment, slot, xorwow, run };
 
 /// How a kernel reaches the elements of an access.
 enum class Route : std::uint8_t {
-  single,   ///< One at a time, at any strides.
-  packed,   ///< A group at a time: they are in order, and aligned.
-  by_line,  ///< One serves all the points behind a result.
-  staged,   ///< Through a tile in shared memory.
+  single,    ///< One at a time, at any strides.
+  packed,    ///< A group at a time: they are in order, and aligned.
+  by_line,   ///< One serves all the points behind a result.
+  by_group,  ///< One serves a group.
+  in_runs,   ///< A group at a time, though they are in order only along the first axis.
+  staged,    ///< Through a tile in shared memory.
 };
 
 /// All that a kernel's text depends on besides the program's code. Each field has few values, so a
@@ -31,6 +33,8 @@ struct Variant {
   std::uint8_t rank = 1;
   /// 32 bits hold every index, and the part of every stream position that varies. That is a tenth faster.
   bool is_short = true;
+  /// Its points find their coordinates from their line, without dividing.
+  bool follows_lines = false;
   std::uint8_t group = 1;       ///< The points that a thread computes at a time,
   std::uint8_t step = 1;        ///< and how far apart they lie.
   std::uint8_t batch = 1;       ///< The groups that a reduction loads before it adds any.

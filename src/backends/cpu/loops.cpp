@@ -85,7 +85,7 @@ void reduce_rounds(const ReduceSteps& steps, const Totals& totals, std::uint64_t
       const std::size_t count = std::min(piece, slots - slot);
       Rounds next{{},
                   std::min(Rounds::most, rounds - done),
-                  done == 0,
+                  done,
                   done + Rounds::most < rounds ? nullptr : results + slot * size};
       for (std::size_t k = 0; k < next.count; ++k) next.values[k] = fetch(done + k, slot, count);
       steps.across({totals.planes + slot * size, totals.plane_bytes, totals.divisor}, next, count);
@@ -135,11 +135,15 @@ class Reducing {
     const std::uint64_t first = output * shape_.length + (task - output * shape_.parts) * share;
     steps_.start(totals_);
     const std::uint64_t end = std::max(first, std::min(first + share, (output + 1) * shape_.length));
+    const auto take = [&](std::uint64_t at, const void* values, std::size_t count) {
+      totals_.place = at - output * shape_.length;
+      steps_.along(totals_, values, count);
+    };
     if (in_memory_ != nullptr) {
-      steps_.along(totals_, in_memory_ + first * size_of(last_.type), end - first);
+      take(first, in_memory_ + first * size_of(last_.type), end - first);
     } else {
       interpreter_.for_each_step(first, end, [&](std::uint64_t at, std::size_t count) {
-        steps_.along(totals_, interpreter_.evaluate(at, count), count);
+        take(at, interpreter_.evaluate(at, count), count);
       });
     }
     steps_.finish_along(results_ + task * size_of(last_.type), totals_);

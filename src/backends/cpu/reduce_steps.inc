@@ -161,8 +161,8 @@ struct Reducing {
           if (k >= rounds.count) break;
           folded = R::fold(folded, get(rounds.values[k]), term);
         }
-        sums[term] = rounds.are_first ? neutral : load<V>(plane(totals, term, total), vector);
-        V error = rounds.are_first ? neutral : load<V>(plane(totals, term, carry), vector);
+        sums[term] = rounds.done == 0 ? neutral : load<V>(plane(totals, term, total), vector);
+        V error = rounds.done == 0 ? neutral : load<V>(plane(totals, term, carry), vector);
         R::accumulate(sums[term], error, folded);
         if (rounds.results != nullptr) continue;
         store(plane(totals, term, total), vector, sums[term]);
@@ -186,9 +186,91 @@ struct Reducing {
   static constexpr ReduceSteps steps = {start, along, finish_along, segments, across};
 };
 
+/// The first place of an extreme. Each lane keeps its best as its total, and that one's place as its carry.
+template <class Functor, class T>
+struct Locating {
+  using Values = Reducing<Repeated<Functor, T>>;
+  using V = Vector<T>;
+  using Place = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Places = Vector<Place>;
+  static constexpr std::size_t lanes = Values::lanes;
+
+  struct Lanes {
+    V best = Values::neutral;
+    Places place = {};
+
+    TATU_FN static Lanes at(const Totals& totals, std::size_t vector) {
+      return {load<V>(Values::plane(totals, 0, Values::total), vector),
+              load<Places>(Values::plane(totals, 0, Values::carry), vector)};
+    }
+    TATU_FN void put(const Totals& totals, std::size_t vector) const {
+      store(Values::plane(totals, 0, Values::total), vector, best);
+      store(Values::plane(totals, 0, Values::carry), vector, place);
+    }
+    TATU_FN void take(V x, Places here) {
+      const V before = best;
+      best = Repeated<Functor, T>::fold(best, x, 0);
+      place = best != before ? here : place;
+    }
+    TATU_FN void take_run(const void* values, std::size_t count, std::uint64_t first) {
+      Places here = lane_numbers<Places>() + static_cast<Place>(first);
+      for (std::size_t i = 0; i < count / lanes; ++i, here += lanes) take(load<V>(values, i), here);
+      if (count % lanes != 0) take(Values::load_rest(values, count / lanes, count % lanes), here);
+    }
+    [[nodiscard]] TATU_FN Place first_of_all() const {
+      const Places candidates = best == Values::template merge_lanes<lanes / 2>(best) ? place : ~Places{};
+      return Reducing<Repeated<min_functor, Place>>::template merge_lanes<lanes / 2>(candidates)[0];
+    }
+  };
+
+  static void start(const Totals& totals) { Lanes{}.put(totals, 0); }
+
+  static void along(const Totals& totals, const void* values, std::size_t count) {
+    Lanes state = Lanes::at(totals, 0);
+    state.take_run(values, count, totals.place);
+    state.put(totals, 0);
+  }
+
+  static void finish_along(void* result, const Totals& totals) {
+    store<Place>(result, 0, Lanes::at(totals, 0).first_of_all());
+  }
+
+  static void segments(void* results, const void* values, std::size_t length, std::size_t count,
+                       Bits /*divisor*/) {
+    const T* from = static_cast<const T*>(values);
+    for (std::size_t k = 0; k < count; ++k, from += length) {
+      Lanes state;
+      state.take_run(from, length, 0);
+      store<Place>(results, k, state.first_of_all());
+    }
+  }
+
+  static void across(const Totals& shared, const Rounds& given, std::size_t count) {
+    const Totals totals = shared;  // Copies, which the stores cannot alias.
+    const Rounds rounds = given;
+    for (std::size_t i = 0; i * lanes < count; ++i) {
+      Lanes state = rounds.done == 0 ? Lanes{} : Lanes::at(totals, i);
+      const bool is_whole = (i + 1) * lanes <= count;
+      for (std::size_t k = 0; k < rounds.count; ++k) {
+        const void* const values = rounds.values[k];
+        state.take(is_whole ? load<V>(values, i) : Values::load_rest(values, i, count % lanes),
+                   broadcast<Places>(static_cast<Place>(rounds.done + k)));
+      }
+      rounds.results != nullptr ? store_within(rounds.results, count * sizeof(T), i, state.place)
+                                : state.put(totals, i);
+    }
+  }
+
+  static constexpr ReduceSteps steps = {start, along, finish_along, segments, across};
+};
+
 template <Reducer reducer, class T>
 consteval ReduceSteps reducer_steps() {
-  if constexpr (reducer == Reducer::min) {
+  if constexpr (gives_places(reducer) && sizeof(T) < 4) {
+    return {};
+  } else if constexpr (gives_places(reducer)) {
+    return Locating<std::conditional_t<reducer == Reducer::place_of_min, min_functor, max_functor>, T>::steps;
+  } else if constexpr (reducer == Reducer::min) {
     return Reducing<Repeated<min_functor, T>>::steps;
   } else if constexpr (reducer == Reducer::max) {
     return Reducing<Repeated<max_functor, T>>::steps;
@@ -202,5 +284,6 @@ consteval ReduceSteps reducer_steps() {
 }
 
 #define TATU_REDUCERS(name) TATU_FOR_TYPES(reducer_steps, Reducer::name)
-constexpr ReduceSteps reducers[][plain_types] = {TATU_REDUCERS(sum) TATU_REDUCERS(mean) TATU_REDUCERS(
-    norm) TATU_REDUCERS(product) TATU_REDUCERS(min) TATU_REDUCERS(max)};
+constexpr ReduceSteps reducers[][plain_types] = {
+    TATU_REDUCERS(sum) TATU_REDUCERS(mean) TATU_REDUCERS(norm) TATU_REDUCERS(product) TATU_REDUCERS(min)
+        TATU_REDUCERS(max) TATU_REDUCERS(place_of_min) TATU_REDUCERS(place_of_max)};

@@ -90,6 +90,7 @@ struct Totals {
   std::byte* planes;
   std::size_t plane_bytes;  ///< Includes a vector to spare.
   Bits divisor;
+  std::uint64_t place = 0;  ///< Of the next value along its line.
 };
 
 /// The next few values of reductions that lie side by side.
@@ -98,8 +99,8 @@ struct Rounds {
 
   const void* values[most];  ///< Each has one for every slot.
   std::size_t count;
-  bool are_first;
-  void* results;  ///< Null unless they are the last.
+  std::uint64_t done;  ///< The rounds before these.
+  void* results;       ///< Null unless they are the last.
 };
 
 struct ReduceSteps {
