@@ -63,7 +63,6 @@ void Backend::synchronize() {
 Curand& Backend::curand() {
   const std::scoped_lock lock(curand_mutex_);
   if (!curand_) curand_ = open_curand();
-  note_queued();
   return *curand_;
 }
 

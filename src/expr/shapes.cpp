@@ -282,6 +282,7 @@ Expression graph::diags(Expression values, const Expression& diagonals, const Sh
   std::vector<sword> numbers(diagonals.shape().count());
   read(column_of(diagonals, "diags()"), numbers.data());
   require(numbers.size() == count, "diags()", "there must be a column of values for each diagonal");
+  require_countable(shape, values.type());
   Expression zeros = filled(values.type(), shape);
   for (const sword k : numbers) diagonal(zeros, k, "diags()");  // Checks that there is one.
   if (shape.count() == 0) return zeros;

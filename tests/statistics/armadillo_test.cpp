@@ -23,6 +23,7 @@ TEST_CASE("indices into more elements than can be counted are an error", "[subse
   CHECK_THROWS_AS(sub2ind(huge, uvec{1, 1}), std::length_error);
   CHECK_THROWS_AS(ind2sub(huge, 1), std::length_error);
   CHECK_THROWS_AS(ind2sub(huge, uvec{1}), std::length_error);
+  CHECK_THROWS_AS(accu(diags(mat(1, 1, fill::ones), ivec{0}, huge.n_rows, huge.n_cols)), std::length_error);
 }
 
 // Each of Armadillo's updates rounds several times.

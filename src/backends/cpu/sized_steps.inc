@@ -10,7 +10,6 @@
 namespace TATU_NAMESPACE {
 
 using Word = TATU_WORD;
-using Signed = TATU_SIGNED;
 using Real = TATU_REAL;
 
 Word word_parameter(const tatu_draw& draw, int index) {

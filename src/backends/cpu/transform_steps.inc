@@ -18,13 +18,13 @@ constexpr std::size_t lanes = lanes_of<Word>;
 
 /// The `index`-th vector of `count` elements. Ones are valid as any operand, so they fill it up.
 template <class V>
-TATU_FN V load_within(const void* source, std::size_t index, std::size_t count) {
+TATU_FN V load_counted(const void* source, std::size_t index, std::size_t count) {
   if ((index + 1) * lanes <= count) return load<V>(source, index);
   return load_partly(source, index, (count - index * lanes) * sizeof(LaneOf<V>), V{} + 1);
 }
 
 template <class V>
-TATU_FN void store_within(void* target, std::size_t index, std::size_t count, V vector) {
+TATU_FN void store_counted(void* target, std::size_t index, std::size_t count, V vector) {
   if ((index + 1) * lanes <= count) return store(target, index, vector);
   store_partly(target, index, (count - index * lanes) * sizeof(LaneOf<V>), vector);
 }
@@ -37,8 +37,9 @@ TATU_FN void for_each_vector(void* result, std::size_t count, const Compute& com
   for (std::size_t i = 0; i < whole; ++i)
     store(result, i, compute([&]<class V>(const void* source, V) { return load<V>(source, i); }));
   if (whole * lanes == count) return;
-  store_within(result, whole, count,
-               compute([&]<class V>(const void* source, V) { return load_within<V>(source, whole, count); }));
+  store_counted(result, whole, count, compute([&]<class V>(const void* source, V) {
+                  return load_counted<V>(source, whole, count);
+                }));
 }
 
 template <auto function>
@@ -76,10 +77,10 @@ void permute(void* result, const Transforming& job) {
     Word indices[TATU_GROUP] = {};
     Word places[TATU_GROUP];
     for (std::size_t i = 0; i < TATU_GROUP && (first + i) * lanes < job.count; ++i)
-      indices[i] = load_within<Word>(job.operands[0], first + i, job.count);
+      indices[i] = load_counted<Word>(job.operands[0], first + i, job.count);
     TATU_SIZED(tatu_permute)(places, indices, draw);
     for (std::size_t i = 0; i < TATU_GROUP && (first + i) * lanes < job.count; ++i)
-      store_within(result, first + i, job.count, places[i]);
+      store_counted(result, first + i, job.count, places[i]);
   }
 }
 
@@ -136,8 +137,8 @@ void by_rejection(void* result, const Transforming& job) {
   for (std::size_t i = 0; i * lanes < count; ++i) {
     Mask is_accepted;
     store(values, i,
-          first_attempt(load_within<First>(first, i, count), load_within<Word>(second, i, count),
-                        load_within<Real>(parameters, i, count), &is_accepted));
+          first_attempt(load_counted<First>(first, i, count), load_counted<Word>(second, i, count),
+                        load_counted<Real>(parameters, i, count), &is_accepted));
     rejected.note(is_accepted, count - i * lanes, [&](std::size_t lane) { return i * lanes + lane; });
   }
   for (tatu_uint attempt = 1; rejected.count != 0 && attempt <= TATU_LAST_ATTEMPT; ++attempt) {

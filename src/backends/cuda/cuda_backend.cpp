@@ -98,7 +98,9 @@ class MappedMemory final : public Allocator {
   Handle allocate_block(std::size_t bytes) override {
     const InContext scope(context_);
     void* memory = nullptr;
-    check(cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP));
+    const CUresult result = cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
+    check(result);
     return memory;
   }
   void free_block(Handle handle) noexcept override { cuMemFreeHost(handle); }
@@ -164,6 +166,7 @@ class CudaBackend final : public JitBackend {
     // A few bytes wait in a copy, so that the host need not.
     const std::scoped_lock lock(upload_mutex_);
     if (upload_ring_ == nullptr) upload_ring_ = mapped_.allocate_block(upload_ring_bytes);
+    if (upload_ring_ == nullptr) throw std::bad_alloc();
     if (upload_offset_ + bytes > upload_ring_bytes) {
       check(cuStreamSynchronize(stream_));
       upload_offset_ = 0;
@@ -232,7 +235,7 @@ class CudaBackend final : public JitBackend {
   }
 
   std::unique_ptr<Curand> open_curand() override {
-    return Curand::open(*this, [this](const auto& work) { do_with_queue(work); });
+    return Curand::open(*this, [this](const auto& work) { with_queue(work); });
   }
 
 #ifdef TATU_WITH_CUB

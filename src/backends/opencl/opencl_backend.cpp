@@ -79,11 +79,14 @@ class PinnedMemory final : public Allocator {
   PinnedMemory(const cl::Context& context, Queue& queue) : context_(context), queue_(queue) {}
 
   Handle allocate_block(std::size_t bytes) override {
-    auto buffer =
-        create<cl::Buffer>("pinning memory", context_, cl_mem_flags{CL_MEM_ALLOC_HOST_PTR}, bytes, nullptr);
     cl_int status = CL_SUCCESS;
-    void* const memory = clEnqueueMapBuffer(queue_(), buffer(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
-                                            0, nullptr, nullptr, &status);
+    cl::Buffer buffer(context_, cl_mem_flags{CL_MEM_ALLOC_HOST_PTR}, bytes, nullptr, &status);
+    void* memory = nullptr;
+    if (status == CL_SUCCESS) {
+      memory = clEnqueueMapBuffer(queue_(), buffer(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                  nullptr, nullptr, &status);
+    }
+    if (is_out_of_memory(status)) return nullptr;
     check(status, "pinning memory");
     buffers_.emplace(memory, std::move(buffer));
     return memory;
