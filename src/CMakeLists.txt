@@ -45,6 +45,7 @@ add_library(tatu SHARED
   expr/errors.cpp
   expr/generators.cpp
   expr/node.cpp
+  expr/predicates.cpp
   expr/products.cpp
   expr/reductions.cpp
   expr/shapes.cpp

@@ -106,10 +106,7 @@ class Backend : public Allocator {
   virtual std::unique_ptr<Curand> open_curand();
   virtual std::unique_ptr<Algorithms> open_algorithms() = 0;
   virtual void do_with_queue(const std::function<void(void* queue)>& work) { work(nullptr); }
-
-  [[nodiscard]] virtual Libraries libraries() const {
-    return {"lapack", "fft_baseline", "lapack"};
-  }  // The host's.
+  [[nodiscard]] virtual Libraries libraries() const = 0;
 
   Device device_;
   bool is_host_;

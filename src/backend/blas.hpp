@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "backend/block.hpp"
 
@@ -24,6 +25,10 @@ struct Factor {
   [[nodiscard]] bool is_transposed() const { return transpose != Transpose::none; }
   [[nodiscard]] uword rows() const { return is_transposed() ? block.cols : block.rows; }
   [[nodiscard]] uword cols() const { return is_transposed() ? block.rows : block.cols; }
+  /// The distances between the elements of a column, and between those of a row.
+  [[nodiscard]] std::pair<uword, uword> strides() const {
+    return is_transposed() ? std::pair{block.pitch, uword{1}} : std::pair{uword{1}, block.pitch};
+  }
   [[nodiscard]] Factor part(uword row, uword col, uword row_count, uword col_count) const {
     if (is_transposed()) {
       std::swap(row, col);

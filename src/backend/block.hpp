@@ -19,6 +19,12 @@ struct Block {
   uword cols = 0;
   uword pitch = 1;  ///< From one column to the next.
 
+  /// With no gaps between its columns.
+  static Block packed(Backend& backend, ElementType type, Handle handle, uword rows, uword cols,
+                      uword offset = 0) {
+    return {&backend, type, handle, offset, rows, cols, rows};
+  }
+
   /// An output that is not wanted is an empty block.
   [[nodiscard]] bool is_empty() const { return rows == 0 || cols == 0; }
   [[nodiscard]] bool is_contiguous() const { return pitch == rows || cols == 1; }

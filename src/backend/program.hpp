@@ -183,6 +183,16 @@ constexpr bool has_table(const Instruction& instruction) {
   return instruction.op == Op::transform && distribution_of(instruction) == Distribution::alias;
 }
 
+/// Of those that backends have.
+constexpr bool is_comparison(Function function) {
+  return function >= Function::less && function <= Function::not_equal;
+}
+constexpr bool gives_flags(Function function) {
+  using enum Function;
+  return is_comparison(function) || (function >= greater && function <= logical_or) ||
+         (function >= is_nan && function <= is_finite);
+}
+
 /// A function that backends have.
 struct Primitive {
   std::string_view name;

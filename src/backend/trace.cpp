@@ -14,7 +14,7 @@ thread_local double nested_microseconds = 0;
 
 }  // namespace
 
-constinit thread_local std::array<std::uint64_t, 9> counts{};
+constinit thread_local Counts counts{};
 const bool is_on = !environment("TATU_TRACE").empty() && environment("TATU_TRACE") != "0";
 
 std::string describe(const Program& program) {

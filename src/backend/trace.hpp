@@ -18,9 +18,10 @@ namespace tatu::detail::trace {
 
 /// `library` is a call of the device's BLAS or LAPACK, and `host` one that the host's LAPACK makes for it.
 enum class Event : std::uint8_t { kernel, compile, upload, download, copy, clear, library, host, allocation };
+using Counts = std::array<std::uint64_t, static_cast<std::size_t>(Event::allocation) + 1>;
 
 // Small enough for the static block, where access is one instruction.
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local std::array<std::uint64_t, 9> counts;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Counts counts;
 extern const bool is_on;
 
 inline std::uint64_t& count(Event event) { return counts[static_cast<std::size_t>(event)]; }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "expr/node.hpp"
+#include "tatu/device.hpp"
 
 namespace tatu::detail {
 
@@ -47,7 +48,14 @@ Expression number(ElementType type, T value) {
 }
 inline Expression index_number(uword value) { return graph::scalar(ElementType::u64, {value}); }
 Expression filled(ElementType type, const Shape& shape, Scalar value = {});
+/// A scalar as a matrix, since only a bare one fits any shape.
+inline Expression spread_scalar(Expression a, const Shape& shape) {
+  return is_scalar(a) ? filled(a.type(), shape, node_of(a).as<Constant>()->value) : std::move(a);
+}
 Expression iota(const Shape& shape, std::uint8_t axis);
+inline Expression is_on_diagonal(const Shape& shape) {
+  return graph::map(Function::equal, iota(shape, 0), iota(shape, 1));
+}
 /// 1 on diagonal `k` and on one side of it, and 0 elsewhere.
 Expression is_in_triangle(const Shape& shape, bool is_upper, sword k);
 
@@ -67,10 +75,14 @@ Expression place_among(Reducer reducer, const Expression& values, const Expressi
 bool all_of(const Expression& flags);
 /// Of a column. Unlike `is_sorted`, it is false beside NaN. It runs at once.
 bool rises_strictly(const Expression& column);
+/// Each a(i, k) times b(k, j), with i along axis 0, k along `axis`, which is 1 or 2, and j along the other.
+Expression product_terms(Expression a, Expression b, std::uint8_t axis);
 /// The diagonal of a product, as the terms of one sum to a row. Null for anything else.
 Expression diagonal_terms(const Expression& a);
 /// The matrix behind a view.
 const Expression& leaf_of(const Expression& view);
+/// Where they would run. Throws if they are on two devices.
+Backend& device_of(std::initializer_list<Expression> operands);
 
 // Element-wise, so that formulas read as such.
 inline Expression operator+(Expression a, Expression b) {

@@ -37,11 +37,6 @@ std::string_view name_in_errors(Function function) {
   return a;
 }
 
-bool gives_flags(Function function) {
-  return (function >= less && function <= not_equal) || (function >= greater && function <= logical_or) ||
-         (function >= is_nan && function <= is_finite);
-}
-
 void require_for_complex(Function function) {
   for (const Function real_only : {expm1, log1p, cbrt, erf, erfc, tgamma, lgamma, atan2, hypot, less,
                                    less_equal, greater, greater_equal, fmin, fmax}) {
@@ -62,11 +57,6 @@ void require_for_complex(Function function) {
   if (function == complex) type = promoted(type, ElementType::c32);
   return make(gives_flags(function) ? ElementType::u64 : type, shape, Map{function}, std::move(a),
               std::move(b));
-}
-
-// A scalar as a matrix, since only a bare one fits any shape.
-Expression spread_scalar(Expression a, const Shape& shape) {
-  return is_scalar(a) ? filled(a.type(), shape, node_of(a).as<Constant>()->value) : a;
 }
 
 template <class Transform>

@@ -4,7 +4,6 @@
 
 #include "backend/curand.hpp"
 #include "expr/build.hpp"
-#include "plan/planner.hpp"
 #include "random/parameters.hpp"
 #include "tatu/random.hpp"
 
@@ -62,7 +61,7 @@ Generated::Generated(const Generator& generator, ElementType type, const Shape& 
   if (generator.kind == Generator::Kind::constant) {
     values_ = filled(type, shape, generator.value);
   } else if (generator.kind == Generator::Kind::identity) {
-    values_ = cast(graph::map(Function::equal, iota(shape, 0), iota(shape, 1)), type);
+    values_ = cast(is_on_diagonal(shape), type);
   } else {
     draw(generator, type, shape, backend, each);
   }
@@ -101,7 +100,7 @@ Expression draw_each(Generator::Kind kind, ElementType type, Form form, Expressi
               (shape.slices == 1 && (form != Form::column || shape.cols == 1) &&
                (form != Form::row || shape.rows == 1)),
           std::string(name_of(kind)) + "()", "the result's type cannot have the shape of the parameters");
-  Backend& backend = backend_for(is_scalar(a) ? b : a);
+  Backend& backend = device_of({is_scalar(a) ? b : a});
   Parameters each{std::move(a), std::move(b)};
   Generated generated({kind, {}, {}, rng}, type, shape, backend, &each);
   generated.keep();

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <variant>
 #include <vector>
 
@@ -92,8 +91,10 @@ struct Checked {
 
 // The rest are computed before the kernel that reads them.
 
-inline constexpr std::uint8_t all_axes = 7;
+inline constexpr std::uint8_t down_columns = 1;
+inline constexpr std::uint8_t across_rows = 2;
 inline constexpr std::uint8_t along_slices = 4;
+inline constexpr std::uint8_t all_axes = 7;
 
 /// Along the axes whose bits are set.
 struct Reduce {

@@ -182,6 +182,15 @@ const Expression* scaled_operand(const Node& node) {
   return is_scalar(first) ? &second : &first;
 }
 
+Expression product_terms(Expression a, Expression b, std::uint8_t axis) {
+  const std::uint8_t other = axis == 1 ? 2 : 1;
+  Shape shape{a.shape().rows, b.shape().cols, b.shape().cols};
+  shape[axis] = a.shape().cols;
+  a = axis == 1 ? stretched(std::move(a), shape)
+                : window(std::move(a), shape, {.step = {1, 1, 0}, .axis = {0, 2, 1}});
+  return std::move(a) * window(std::move(b), shape, {.step = {1, 1, 0}, .axis = {axis, other, 0}});
+}
+
 Expression diagonal_terms(const Expression& a) {
   const Node* inner = &node_of(a);
   while (const Expression* operand = scaled_operand(*inner)) inner = &node_of(*operand);

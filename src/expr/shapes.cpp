@@ -66,6 +66,13 @@ Expression column_of(Expression a, std::string_view who) {
   return graph::vectorise(std::move(a), 0);
 }
 
+// The indices as a column on the device of `beside`. An `Array` would slow a small statement.
+Expression uploaded(std::span<const uword> indices, const Expression& beside) {
+  Buffer buffer(Planner(node_of(beside)).backend(), indices.size_bytes());
+  if (!indices.empty()) buffer.backend()->upload({buffer.handle()}, indices.data(), buffer.bytes());
+  return leaf_for(std::move(buffer), ElementType::u64, {indices.size(), 1});
+}
+
 }  // namespace
 
 Expression is_in_triangle(const Shape& shape, bool is_upper, sword k) {

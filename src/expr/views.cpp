@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/rounding.hpp"
 #include "expr/build.hpp"
 
 namespace tatu::detail {
 namespace {
-
-std::int64_t signed_of(uword value) { return static_cast<std::int64_t>(value); }
 
 [[noreturn]] void throw_bad_range(const char* who) {
   throw std::out_of_range(std::string(who) + ": indices out of bounds or incorrectly used");
@@ -100,7 +99,7 @@ Expression graph::tail(Expression a, uword axis, uword count, const char* who) {
 }
 
 Expression graph::diagonal(Expression a, sword k, const char* who) {
-  const uword row = k < 0 ? uword{0} - static_cast<uword>(k) : 0;
+  const uword row = k < 0 ? magnitude(k) : 0;
   const uword col = k > 0 ? static_cast<uword>(k) : 0;
   if (Expression terms = k == 0 ? diagonal_terms(a) : Expression())
     return reduce(Statistic::sum, std::move(terms), 1, 2);

@@ -22,12 +22,6 @@ Array column_of(Backend& backend, const std::vector<T>& elements) {
 
 }  // namespace
 
-Backend& device_of(std::initializer_list<Expression> operands) {
-  Planner planner;
-  for (const Expression& operand : operands) planner.survey(node_of(operand));
-  return planner.choose_backend();
-}
-
 Expression values_of(const Block& block) {
   const auto borrowed = [&](const Shape& shape) {
     return leaf_for(Buffer(*block.backend, block.handle, shape.count() * size_of(block.type)), block.type,
@@ -77,12 +71,11 @@ Contiguous::Contiguous(Backend& place, const Expression& source) : values_(sourc
   const Shape& shape = source.shape();
   const Shape flat{shape.rows, shape.cols * shape.slices};
   const Node& whole = without_reshape(node_of(source));
-  Planner planner;
-  planner.survey(whole);
-  const bool is_here = shape.count() != 0 && &planner.choose_backend(&place) == &place;
+  Planner planner(whole, &place);
+  const bool is_here = shape.count() != 0 && &planner.backend() == &place;
   if (const auto block = is_here ? planner.contiguous_block(whole) : std::nullopt) {
-    static_cast<Block&>(*this) = {&place,    block->type, block->handle, block->offset,
-                                  flat.rows, flat.cols,   flat.rows};
+    static_cast<Block&>(*this) =
+        Block::packed(place, block->type, block->handle, flat.rows, flat.cols, block->offset);
     return;
   }
   copy_ = Array(place, graph::reshaped(source, flat));

@@ -9,13 +9,6 @@
 
 namespace tatu::detail {
 
-// For `reduce_axes`, which takes a bit for each axis.
-inline constexpr std::uint8_t down_columns = 1;
-inline constexpr std::uint8_t across_rows = 2;
-
-/// Throws if they are on two devices.
-Backend& device_of(std::initializer_list<Expression> operands);
-
 /// Reads the block's memory, and does not keep it alive.
 Expression values_of(const Block& block);
 Expression values_of(const Factor& factor);
@@ -56,9 +49,6 @@ class Contiguous : public Block {
   Array copy_;
 };
 
-inline Expression is_on_diagonal(const Shape& shape) {
-  return graph::map(Function::equal, iota(shape, 0), iota(shape, 1));
-}
 Array identity(Backend& backend, ElementType type, uword rows, uword cols);
 /// A copy of any rectangle with zeros outside a triangle.
 Array triangle_of(Backend& backend, const Expression& source, Triangle triangle);

@@ -27,7 +27,7 @@ void swap_rows(const Block& a, std::span<const uword> swaps) {
   if (a.is_empty()) return;
   // In few sizes, so that the pool has them all.
   const Buffer scratch(*a.backend, std::bit_ceil(a.rows * a.cols) * size_of(a.type));
-  const Block moved{a.backend, a.type, scratch.handle(), 0, a.rows, a.cols, a.rows};
+  const Block moved = Block::packed(*a.backend, a.type, scratch.handle(), a.rows, a.cols);
   fill(moved, reordered(values_of(a), 0, indices_on(*a.backend, row_order(swaps, a.rows))));
   assign(a, values_of(moved));
 }

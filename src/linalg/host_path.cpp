@@ -41,8 +41,7 @@ void run_on_host(std::string_view routine, std::initializer_list<Staged> argumen
     copies.push_back(block);
     if (device.is_host() || block.is_empty()) continue;
     memory.emplace_back(host_backend(), device.staging_pool(bytes_of(block)), bytes_of(block));
-    copies.back() = {&host_backend(), block.type, memory.back().handle(), 0, block.rows,
-                     block.cols,      block.rows};
+    copies.back() = Block::packed(host_backend(), block.type, memory.back().handle(), block.rows, block.cols);
     if (is_read) download(copies.back(), block);
   }
   if (device.is_host()) return work(lapack, copies);

@@ -9,8 +9,8 @@ namespace tatu::detail {
 namespace {
 
 bool is_times_own_transpose(const Multiplication& work) {
-  const auto [a_down, a_across] = strides_of(work.a);
-  const auto [b_down, b_across] = strides_of(work.b);
+  const auto [a_down, a_across] = work.a.strides();
+  const auto [b_down, b_across] = work.b.strides();
   return work.slices == 1 && work.c.rows == work.c.cols && work.a.block.handle == work.b.block.handle &&
          work.a.block.offset == work.b.block.offset && (work.c.rows == 1 || a_down == b_across) &&
          (work.a.cols() == 1 || a_across == b_down);
@@ -53,9 +53,7 @@ void solve_triangular(Side side, const Triangular& t, const Block& b) {
 }
 
 void multiply_by_sums(const Multiplication& work) {
-  const Shape terms{work.c.rows, work.a.cols(), work.c.cols};
-  Expression products = stretched(values_of(work.a), terms) *
-                        window(values_of(work.b), terms, {.step = {1, 1, 0}, .axis = {1, 2, 0}});
+  Expression products = product_terms(values_of(work.a), values_of(work.b), 1);
   finish_multiplication(work, graph::reshaped(graph::reduce(graph::Statistic::sum, std::move(products), 1, 3),
                                               {work.c.rows, work.c.cols}));
 }

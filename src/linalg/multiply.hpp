@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "backend/blas.hpp"
 #include "tatu/detail/expression.hpp"
 
@@ -12,12 +10,6 @@ void multiply(const Multiplication& work);
 void solve_triangular(Side side, const Triangular& t, const Block& b);
 
 // For the implementations of `Blas`.
-
-/// The distances between the elements of a column, and between those of a row.
-inline std::pair<uword, uword> strides_of(const Factor& factor) {
-  const uword pitch = factor.block.pitch;
-  return factor.is_transposed() ? std::pair{pitch, uword{1}} : std::pair{uword{1}, pitch};
-}
 
 /// Of one slice, as a reduction kernel: for integers, which no BLAS has, and where memory is the limit.
 void multiply_by_sums(const Multiplication& work);

@@ -49,9 +49,7 @@ bool is_nearly_hermitian(Backend& backend, const Expression& a) {
 
 // It reads only what lies outside the band that it has found so far.
 Band band_on_host(const Expression& a) {
-  Planner planner;
-  planner.survey(node_of(a));
-  planner.choose_backend(&host_backend());
+  Planner planner(node_of(a), &host_backend());
   const Factor factor = planner.factor_of(node_of(a));
   const uword size = factor.block.rows;
   Band band;

@@ -78,7 +78,7 @@ void Matrix::defer(Expression recipe) {
   // What needs more than one kernel gains nothing by waiting, and may fail, which must happen here.
   const Shape shape = checked(recipe.shape());
   if (!node_of(recipe).is_ready || shape.count() == 0) return assign(std::move(recipe));
-  Backend& place = backend_for(recipe);
+  Backend& place = Planner(node_of(recipe)).backend();
   ensure_storage().defer(recipe, place);
   if (!watch_operands(node_of(recipe), node_of(node_).as<Leaf>()->storage)) storage().materialise();
   set_shape(shape);
@@ -285,23 +285,6 @@ void Matrix::note_shape(const Shape& shape) noexcept {
   shape_ = shape;
   slice_count_ = shape.rows * shape.cols;
   count_ = shape.count();
-}
-
-void* graph::locate(const Expression& view, uword row, uword col, uword slice, bool for_writing) {
-  const Shape point{row, col, slice};
-  if (row >= view.shape().rows || col >= view.shape().cols || slice >= view.shape().slices) return nullptr;
-  const Node& leaf = node_of(view).operand(0);
-  Storage& storage = *leaf.as<Leaf>()->storage;
-  require_unchanged(leaf);
-  const Window& selection = *node_of(view).as<Window>();
-  uword index = 0;
-  for (std::size_t k = 3; k-- > 0;) {
-    index = index * leaf.shape[k] + static_cast<uword>(selection.origin[k]) +
-            static_cast<uword>(selection.step[k]) * point[selection.axis[k]];
-  }
-  void* elements = (for_writing ? storage.writable : storage.readable).load(std::memory_order_acquire);
-  return Address{elements != nullptr ? elements : storage.fetch(for_writing), index * size_of(leaf.type)}
-      .pointer();
 }
 
 }  // namespace tatu::detail

@@ -203,7 +203,7 @@ Part Localiser::multiplied(const Node& node, const Part& a, const Part& b) {
       return off_the_host(sum_over_ranks(group(), partial));
     const Array sum = computed(partial);
     uword asymmetric = graph::is_symmetric(sum.values(), true, 0) ? 0 : 1;
-    add_up(group(), {&host_backend(), ElementType::u64, &asymmetric, 0, 1, 1, 1});
+    add_up(group(), Block::packed(host_backend(), ElementType::u64, &asymmetric, 1, 1));
     add_up(group(), sum);
     return off_the_host(asymmetric == 0 ? mirrored(sum.values(), true) : sum.values());
   });

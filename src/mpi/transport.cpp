@@ -155,7 +155,7 @@ void Stage::lend(const std::function<void()>& work) const {
 }
 
 Block block_over(void* object, std::size_t bytes) {
-  return {&host_backend(), ElementType::u8, object, 0, bytes, 1, bytes};
+  return Block::packed(host_backend(), ElementType::u8, object, bytes, 1);
 }
 
 void broadcast(Group& group, const Block& block, int root) {

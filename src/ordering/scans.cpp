@@ -14,9 +14,7 @@ Expression scanned(const Expression& a, Reducer reducer, uword dim, const char* 
     return turned(scanned(turned(a, 1), reducer, 0, who), 1);
   if (is_across && !backend.is_host() && reducer == Reducer::sum && is_real(a.type()) && shape.cols != 0) {
     // The sums take the terms as they are computed.
-    Planner planner;
-    planner.survey(node_of(a));
-    planner.choose_backend(&backend);
+    Planner planner(node_of(a), &backend);
     if (!planner.contiguous_block(node_of(a))) {
       const Array sums(backend, a.type(), shape.rows, shape.cols);
       if (planner.try_fill_with_row_sums(node_of(a), sums.handle)) return sums.values();

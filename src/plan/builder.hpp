@@ -60,7 +60,7 @@ inline Value cast(Value value, ElementType type) {
 /// A function that backends have, of operands of one type.
 template <class... Rest>
 Value call(Function function, Value a, Rest... rest) {
-  const bool compares = function >= Function::less && function <= Function::not_equal;
+  const bool compares = is_comparison(function);
   Value result = emit({.op = Op::apply,
                        .type = compares ? unsigned_type(a.type) : a.type,
                        .variant = static_cast<std::uint8_t>(function)},

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <forward_list>
 
+#include "backend/footprint.hpp"
 #include "backend/registry.hpp"
 #include "backend/trace.hpp"
 #include "backends/cpu/cpu_backend.hpp"
@@ -25,8 +26,7 @@ constexpr std::size_t number_of(Enum value) {
 }
 
 constexpr bool gives_truth(Function function) {
-  return (function >= Function::less && function <= Function::not_equal) ||
-         (function >= Function::greater && function <= Function::logical_or) || function == Function::is_nan;
+  return gives_flags(function) && function <= Function::is_nan;
 }
 
 // Whether the backend's routine for a function is all there is to it.
@@ -63,7 +63,7 @@ class Admission {
  public:
   /// The statement is to change `bytes` at `target`.
   Admission(const void* target, std::size_t bytes, Backend* backend = nullptr)
-      : target_(static_cast<const std::byte*>(target)), target_bytes_(bytes), backend_(backend) {}
+      : target_(target), target_bytes_(bytes), backend_(backend) {}
 
   bool admits(const Node& source, Backend* fallback) {
     const uword count = source.shape.count();
@@ -89,12 +89,10 @@ class Admission {
       if (backend_ != nullptr || !storage.backend()->is_host()) return false;
       backend_ = storage.backend();
     }
-    // Two matrices may overlap in a user's memory.
-    const auto* first = static_cast<const std::byte*>(storage.handle());
     const std::size_t bytes = storage.whole().run;
-    if (first < target_ + target_bytes_ && target_ < first + bytes) {
+    if (overlap({storage.handle(), 0, bytes}, {target_, 0, target_bytes_}, true)) {
       reads_target_ = true;
-      must_stage_ |= !is_in_step || first != target_ || bytes != target_bytes_;
+      must_stage_ |= !is_in_step || storage.handle() != target_ || bytes != target_bytes_;
     }
     return true;
   }
@@ -146,7 +144,7 @@ class Admission {
     return node.as<Iota>() || (node.as<Draw>() && !node.is_boundary() && count <= cpu::step_elements);
   }
 
-  const std::byte* target_;
+  const void* target_;
   std::size_t target_bytes_;
   Backend* backend_;
   std::size_t bytes_ = 0;
@@ -223,12 +221,11 @@ class Direct {
     if (result != target.grid.first) std::memcpy(target.grid.first, result, bytes_of(node));
   }
 
-  Strided strided(const Node& node) {
-    const auto* window = node.as<Window>();
-    if (window == nullptr) return Strided::packed(values(node), node.shape);
-    const Node& whole = node.operand(0);
-    return (whole.as<Window>() ? strided(whole) : Strided::packed(values(whole), whole.shape))
-        .through(*window, node.type);
+  [[gnu::always_inline]] Strided strided(const Node& node) {
+    return node.as<Window>() ? windowed(node) : Strided::packed(values(node), node.shape);
+  }
+  Strided windowed(const Node& node) {
+    return strided(node.operand(0)).through(*node.as<Window>(), node.type);
   }
 
   /// The elements in order. If they must be computed they may go to `wish`, where that is not null.

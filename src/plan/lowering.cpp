@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/rounding.hpp"
 #include "matrix/storage.hpp"
 
 namespace tatu::detail {
 namespace {
-
-std::int64_t signed_of(uword value) { return static_cast<std::int64_t>(value); }
 
 Value truth(const Parts& parts) {
   return parts.imag ? either(truth(parts.real), truth(parts.imag)) : truth(parts.real);

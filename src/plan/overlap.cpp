@@ -1,5 +1,6 @@
 // Writing to a matrix that the statement may also read.
 
+#include "backend/footprint.hpp"
 #include "matrix/storage.hpp"
 #include "plan/planner.hpp"
 
@@ -11,18 +12,13 @@ Region written_region(const Program& program) {
   return Region::of(program, program.accesses.back(), size_of(last.type), last.op == Op::scatter);
 }
 
-// Two matrices may lie in the same memory of the user's.
 bool overlaps(const Program& program, const Lowering::Read& read, bool has_pointers) {
   const Access& in = program.accesses[read.access];
   const Access& out = program.accesses.back();
   const std::size_t out_bytes = size_of(program.code.back().type);
-  const auto base = [&](const Access& access) {
-    return has_pointers ? reinterpret_cast<std::uintptr_t>(access.handle) : 0;
-  };
-  if (in.handle != out.handle && (base(in) + in.reach * read.element_bytes <= base(out) ||
-                                  base(out) + out.reach * out_bytes <= base(in) || !has_pointers)) {
+  if (in.handle != out.handle && !overlap({in.handle, 0, in.reach * read.element_bytes},
+                                          {out.handle, 0, out.reach * out_bytes}, has_pointers))
     return false;
-  }
   const bool is_regular = !read.is_indexed && program.code.back().op == Op::store;
   if (is_regular && in.handle == out.handle && read.element_bytes == out_bytes && in.stride == out.stride) {
     if (in.offset == out.offset) return false;  // Each point reads what it alone then writes.
@@ -31,8 +27,8 @@ bool overlaps(const Program& program, const Lowering::Read& read, bool has_point
   }
   const Region source = Region::of(program, in, read.element_bytes, read.is_indexed);
   const Region target = written_region(program);
-  return base(in) + source.first < base(out) + target.end() &&
-         base(out) + target.first < base(in) + source.end();
+  return overlap({in.handle, source.first, source.end()}, {out.handle, target.first, target.end()},
+                 has_pointers);
 }
 
 }  // namespace

@@ -13,10 +13,18 @@ namespace tatu::detail {
 /// nothing of the user's before all checks have passed.
 class Planner {
  public:
+  Planner() = default;
+  /// Surveys one operand, and chooses the backend.
+  explicit Planner(const Node& node, Backend* fallback = nullptr) {
+    survey(node);
+    choose_backend(fallback);
+  }
+
   /// Notes the devices of an operand's matrices. Throws if they differ, or a matrix has changed its size.
   void survey(const Node& node);
   /// That of the operands. If there are none it is `fallback`, that of a generator, or the current one.
   Backend& choose_backend(Backend* fallback = nullptr);
+  [[nodiscard]] Backend& backend() const { return *backend_; }
 
   /// Checks indices, and computes what the node's kernel cannot. Some of that may wait for the next `launch`.
   void prepare(const Node& node) {
@@ -141,14 +149,10 @@ inline const Node* unfused_draw(const Node& node) {
 /// Throws `std::logic_error` if a leaf's matrix no longer has its shape.
 void require_unchanged(const Node& leaf);
 
-/// Where an expression would run.
-Backend& backend_for(const Expression& source);
 void evaluate(const Expression& source, Backend& backend, Handle target);
 /// Gives `target` the values of `source`, on the device of its operands or else on `fallback`.
 void overwrite(Storage& target, const Expression& source, Backend* fallback);
 /// A new matrix that holds `buffer`.
 Expression leaf_for(Buffer buffer, ElementType type, const Shape& shape);
-/// The indices as a column on the device of `beside`.
-Expression uploaded(std::span<const uword> indices, const Expression& beside);
 
 }  // namespace tatu::detail

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backend/footprint.hpp"
 #include "expr/build.hpp"
 #include "linalg/inverse.hpp"
 #include "linalg/multiply.hpp"
@@ -31,8 +32,7 @@ const Node& without_scalars(const Node& node, cx_double& scale) {
 
 Factor contiguous(Backend& backend, const Node& node, Handle handle) {
   const Shape& shape = node.shape;
-  return {{&backend, node.type, handle, 0, shape.rows, shape.cols, shape.rows},
-          Transpose::none,
+  return {Block::packed(backend, node.type, handle, shape.rows, shape.cols), Transpose::none,
           shape.rows * shape.cols};
 }
 
@@ -53,16 +53,12 @@ Region region_of(const Factor& factor, uword slices) {
   return region;
 }
 
-// Two matrices may lie in the same memory of the user's.
 bool may_overlap(const Factor& a, const Factor& b, uword slices) {
-  const bool has_pointers = a.block.backend->has_pointers();
-  if (!has_pointers && a.block.handle != b.block.handle) return false;
-  const auto range_of = [&](const Factor& factor) {
-    const std::uintptr_t base = has_pointers ? reinterpret_cast<std::uintptr_t>(factor.block.handle) : 0;
+  const auto footprint_of = [&](const Factor& factor) {
     const Region region = region_of(factor, slices);
-    return std::pair{base + region.first, base + region.end()};
+    return Footprint{factor.block.handle, region.first, region.end()};
   };
-  return range_of(a).first < range_of(b).second && range_of(b).first < range_of(a).second;
+  return overlap(footprint_of(a), footprint_of(b), a.block.backend->has_pointers());
 }
 
 bool is_same_place(const Factor& a, const Factor& b, uword slices) {
@@ -161,8 +157,8 @@ Factor Planner::factor_of(const Node& node, cx_double* scale) {
     launch(nullptr);
   };
   launch(nullptr);
-  try_settle(node);
   Placement placement = placement_of(node, scale);
+  if (!placement.is_in_memory && try_settle(node)) placement = placement_of(node, scale);
   if (!placement.is_in_memory && placement.base->shape.count() <= node.shape.count()) {
     compute(*placement.base);  // Its transpose may be the other factor.
     placement = placement_of(node, scale);

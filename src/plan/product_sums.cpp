@@ -25,15 +25,13 @@ const Expression* Planner::as_sums(const Node& node) {
   const bool is_spelled_out = terms.slices <= (suits_reduction ? 1 : most_spelled_terms);
   if (!is_spelled_out && !suits_reduction) return nullptr;
 
-  const auto factor = [&](std::size_t which, const Window& spread) {
+  const auto factor = [&](std::size_t which) {
     const Expression& given = node.operands[which];
     const uword uses = terms[1 - which];
     const bool is_cheap = is_spelled_out ? node_of(given).is_ready && uses == 1 : is_small || uses <= 4;
-    return window(try_settle(node_of(given)) || is_cheap ? given : wrap(given, given.shape(), Cut{}), terms,
-                  spread);
+    return try_settle(node_of(given)) || is_cheap ? given : wrap(given, given.shape(), Cut{});
   };
-  const Expression products =
-      factor(0, {.step = {1, 1, 0}, .axis = {0, 2, 1}}) * factor(1, {.step = {1, 1, 0}, .axis = {2, 1, 0}});
+  const Expression products = product_terms(factor(0), factor(1), 2);
   Expression sums;
   if (is_spelled_out) {
     for (uword k = 0; k < terms.slices; ++k) {

@@ -1,7 +1,5 @@
 // The statements that run a graph: into a buffer, a matrix, a view or the host's memory.
 
-#include <stdexcept>
-
 #include "backend/registry.hpp"
 #include "expr/build.hpp"
 #include "expr/generators.hpp"
@@ -21,10 +19,7 @@ Storage* storage_of(const Expression& view) {
 // A copy of the values, which later changes do not reach.
 Expression computed(const Expression& source, Backend& backend) {
   if (is_scalar(source)) return source;
-  Planner planner;
-  planner.survey(node_of(source));
-  planner.choose_backend(&backend);
-  return leaf_for(planner.compute(node_of(source)), source.type(), source.shape());
+  return leaf_for(Planner(node_of(source), &backend).compute(node_of(source)), source.type(), source.shape());
 }
 
 Expression on_host(const Expression& source) {
@@ -61,7 +56,7 @@ void store(const Expression& view, Function function, Expression source, bool is
   if (function != Function::assign) {
     source = graph::map(function, view, std::move(source));
   } else if (is_scalar(source)) {
-    source = filled(source.type(), view.shape(), node_of(source).as<Constant>()->value);
+    source = spread_scalar(std::move(source), view.shape());
   }
   Storage* const target = storage_of(view);
   const bool is_whole = node_of(view).as<Leaf>() != nullptr;
@@ -103,9 +98,8 @@ void update_in_order(const Expression& leaf, const Expression& indices, Function
       leaf_for(Buffer(host_backend(), target.whole().run), leaf.type(), leaf.shape()), on_host(indices));
   store(twin, Function::assign, on_host(view), true);
   store(twin, function, on_host(source), true);
-  const Expression results = on_host(twin);
-  Buffer returned(*target.backend(), storage_of(results)->whole().run);
-  target.backend()->upload({returned.handle()}, storage_of(results)->handle(), returned.bytes());
+  Buffer returned(*target.backend(), bytes_of(node_of(twin)));
+  evaluate(twin, *target.backend(), returned.handle());
   store(view, Function::assign, leaf_for(std::move(returned), view.type(), view.shape()));
 }
 
@@ -128,18 +122,17 @@ void update_indexed(const Expression& view, Function function, const Expression&
 
 }  // namespace
 
-Backend& backend_for(const Expression& source) {
+Backend& device_of(std::initializer_list<Expression> operands) {
   Planner planner;
-  planner.survey(node_of(source));
+  for (const Expression& operand : operands) planner.survey(node_of(operand));
   return planner.choose_backend();
 }
 
 void evaluate(const Expression& source, Backend& backend, Handle target) {
   if (backend.is_host() && try_fill_directly(node_of(source), &backend, target)) return;
-  Planner planner;
-  planner.survey(node_of(source));
-  if (&planner.choose_backend(&backend) == &backend) return planner.fill(node_of(source), target);
-  // A waiting generator among the operands has since been computed on another device.
+  Planner planner(node_of(source), &backend);
+  if (&planner.backend() == &backend) return planner.fill(node_of(source), target);
+  // The operands are elsewhere, as when a waiting generator has since been computed on another device.
   const Expression values = on_host(source);
   backend.upload({target}, storage_of(values)->handle(), storage_of(values)->whole().run);
 }
@@ -152,11 +145,9 @@ void overwrite(Storage& target, const Expression& source, Backend* fallback) {
       target.try_adopt(*leaf->storage))
     return;
   if (try_overwrite_directly(node, fallback, target)) return;
-  Planner planner;
-  planner.survey(node);
-  Backend& backend = planner.choose_backend(fallback);
+  Planner planner(node, fallback);
   const std::size_t bytes = node.shape.count() * size_of(node.type);
-  if (bytes != 0 && target.fits(backend, bytes) && planner.try_overwrite(node, target)) return;
+  if (bytes != 0 && target.fits(planner.backend(), bytes) && planner.try_overwrite(node, target)) return;
   Buffer fresh = planner.compute(node);
   target.adopt(bytes == 0 ? Buffer() : std::move(fresh));
 }
@@ -167,19 +158,11 @@ Expression leaf_for(Buffer buffer, ElementType type, const Shape& shape) {
   return make(type, shape, Leaf{std::move(storage)});
 }
 
-Expression uploaded(std::span<const uword> indices, const Expression& beside) {
-  Buffer buffer(backend_for(beside), indices.size_bytes());
-  if (!indices.empty()) buffer.backend()->upload({buffer.handle()}, indices.data(), buffer.bytes());
-  return leaf_for(std::move(buffer), ElementType::u64, {indices.size(), 1});
-}
-
 void graph::read(const Expression& a, void* elements) {
   const Node& node = node_of(a);
   const std::size_t bytes = node.shape.count() * size_of(node.type);
   if (try_fill_directly(node, nullptr, elements)) return;
-  Planner planner;
-  planner.survey(node);
-  planner.choose_backend();
+  Planner planner(node);
   if (node.as<Leaf>() && bytes != 0) return storage_of(a)->read_bytes(elements, 0, bytes);
   planner.fetch(node, elements);
 }
@@ -214,9 +197,26 @@ void graph::generate_into(const Expression& view, const Generator& generator) {
 
 void graph::swap_contents(const Expression& view, const Expression& other_view) {
   if (view.shape() != other_view.shape()) throw_incompatible("swap()", view.shape(), other_view.shape());
-  Expression saved = computed(view, backend_for(view));
+  Expression saved = computed(view, device_of({view}));
   update(view, Function::assign, other_view);
   update(other_view, Function::assign, std::move(saved));
+}
+
+void* graph::locate(const Expression& view, uword row, uword col, uword slice, bool for_writing) {
+  const Shape point{row, col, slice};
+  if (row >= view.shape().rows || col >= view.shape().cols || slice >= view.shape().slices) return nullptr;
+  const Node& leaf = node_of(view).operand(0);
+  Storage& storage = *leaf.as<Leaf>()->storage;
+  require_unchanged(leaf);
+  const Window& selection = *node_of(view).as<Window>();
+  uword index = 0;
+  for (std::size_t k = 3; k-- > 0;) {
+    index = index * leaf.shape[k] + static_cast<uword>(selection.origin[k]) +
+            static_cast<uword>(selection.step[k]) * point[selection.axis[k]];
+  }
+  void* elements = (for_writing ? storage.writable : storage.readable).load(std::memory_order_acquire);
+  return Address{elements != nullptr ? elements : storage.fetch(for_writing), index * size_of(leaf.type)}
+      .pointer();
 }
 
 }  // namespace tatu::detail

@@ -100,11 +100,8 @@ void require_valid(Generator::Kind kind, const Expression& a, const Expression& 
     return;
   }
   // One pass settles the usual case.
-  const auto spread = [&](const Expression& one, const Expression& other) {
-    return is_scalar(one) ? filled(one.type(), other.shape(), node_of(one).as<Constant>()->value) : one;
-  };
-  const Expression first = is_inside(spread(a, b), domains.a);
-  const Expression second = is_inside(spread(b, a), *domains.b);
+  const Expression first = is_inside(spread_scalar(a, b.shape()), domains.a);
+  const Expression second = is_inside(spread_scalar(b, a.shape()), *domains.b);
   Expression is_valid = graph::map(Function::logical_and, first, second);
   if (kind == randu) {
     // The bounds are finite if their difference is.

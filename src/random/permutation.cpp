@@ -52,7 +52,7 @@ Expression permutation(ElementType type, uword length, uword count, Rng* rng) {
 
 Expression shuffled(Expression a, uword dim, Rng* rng) {
   require_dim(dim, 2, "shuffle()");
-  backend_for(a);  // Checks the operands before the stream moves.
+  device_of({a});  // Checks the operands before the stream moves.
   const Shape shape = a.shape();
   Expression order = cast(keyed_order(shape[dim], shape[dim], rng), ElementType::u64);
   if (shape.count() == 0) return a;

@@ -31,7 +31,7 @@ Expression convolved(Backend& backend, const Expression& a, const Expression& b,
   const Contiguous signal(backend, is_a_longer ? a : b);
   const Contiguous filter(backend, is_a_longer ? b : a);
   const Array result(backend, type, is_row ? 1 : size.rows, is_row ? size.rows : size.cols);
-  const Block columns{&backend, type, result.handle, 0, size.rows, size.cols, size.rows};
+  const Block columns = Block::packed(backend, type, result.handle, size.rows, size.cols);
   run(Convolution{signal, filter, columns,
                   is_full ? Shape{0, 0} : Shape{b.shape().rows / 2, b.shape().cols / 2}});
   return result.values();

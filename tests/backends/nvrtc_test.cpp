@@ -41,6 +41,7 @@ struct Hollow : Base {
   void do_copy(Address, Address, std::size_t) override {}
   void do_clear(Handle, std::size_t) override {}
   void wait() override {}
+  [[nodiscard]] typename Base::Libraries libraries() const override { return {}; }
 };
 
 /// Collects the CUDA source of each program, and runs nothing.

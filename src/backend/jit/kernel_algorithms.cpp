@@ -124,8 +124,7 @@ void KernelAlgorithms::sort_by_digits(const Block& source, const Block& sorted, 
                      divide_up(source.rows, items * threads), 0};
   const uword tiles = job.tiles * source.cols;
   const Buffer counts(backend_, tiles * TATU_DIGITS * sizeof(u32));
-  const Block sums{&backend_, ElementType::u32,   counts.handle(), 0, tiles * TATU_DIGITS,
-                   1,         tiles * TATU_DIGITS};
+  const Block sums = Block::packed(backend_, ElementType::u32, counts.handle(), tiles * TATU_DIGITS, 1);
   for (Passes passes(sorted, places, key_bytes); job.shift < 8 * key_bytes; job.shift += 8, passes.next()) {
     const Handle keys = job.shift == 0 ? source.handle : passes.from()[0];
     backend_.launch(count, tiles, {keys, sums.handle}, job);
@@ -192,7 +191,7 @@ Buffer KernelAlgorithms::find(const Block& flags) {
   const Buffer counts(backend_, tiles * sizeof(uword));
   backend_.launch(routine, tiles, {flags.handle, counts.handle(), nullptr},
                   tatu_compact_job{flags.span(), 1});
-  const Block column{&backend_, ElementType::u64, counts.handle(), 0, tiles, 1, tiles};
+  const Block column = Block::packed(backend_, ElementType::u64, counts.handle(), tiles, 1);
   if (tiles > 1) scan(column, Reducer::sum, false, column);
   uword total = 0;
   backend_.download(&total, column.from(tiles - 1, 0).address(), sizeof(total));

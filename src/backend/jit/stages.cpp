@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "backend/jit/codegen.hpp"
+#include "backend/footprint.hpp"
+#include "backend/jit/variant.hpp"
 #include "core/element_type.hpp"
 
 namespace tatu::detail {
@@ -31,8 +32,9 @@ struct Use {
   const Instruction& instruction;
 
   [[nodiscard]] const Access& access() const { return program.accesses[instruction.access]; }
-  [[nodiscard]] std::uintptr_t start() const { return reinterpret_cast<std::uintptr_t>(access().handle); }
-  [[nodiscard]] std::uintptr_t end() const { return start() + access().reach * size_of(instruction.type); }
+  [[nodiscard]] Footprint footprint() const {
+    return {access().handle, 0, access().reach * size_of(instruction.type)};
+  }
   [[nodiscard]] std::optional<Steps> steps() const {
     if (instruction.op == Op::reduce) return Steps{1, 0};
     return steps_of(program, access());
@@ -45,8 +47,8 @@ bool keeps_to_its_line(const Program& reader, const Program& writer, bool has_po
   return std::ranges::all_of(reader.code, [&](const Instruction& instruction) {
     if (instruction.op != Op::load) return true;
     const Use read{reader, instruction};
-    if (read.start() != written.start())
-      return !has_pointers || read.end() <= written.start() || written.end() <= read.start();
+    if (read.access().handle != written.access().handle)
+      return !overlap(read.footprint(), written.footprint(), has_pointers);
     const auto in = read.steps();
     const auto out = written.steps();
     return in && out && size_of(instruction.type) == size_of(written.instruction.type) &&

@@ -16,7 +16,7 @@ constexpr std::size_t least_terms = 8;   // Of a thread.
 constexpr std::size_t sector_lanes = 8;  // So many neighbours read whole sectors of memory.
 
 tatu_layout layout_of(const Factor& factor, bool is_flipped) {
-  const auto [down, across] = strides_of(factor);
+  const auto [down, across] = factor.strides();
   return {factor.block.offset, is_flipped ? across : down, is_flipped ? down : across};
 }
 
@@ -71,7 +71,7 @@ bool KernelAlgorithms::try_multiply(const Multiplication& work, bool is_symmetri
     return true;
   }
   const Array parts(backend_, type, rows * cols, job.parts);
-  job.c = layout_of({{&backend_, type, nullptr, 0, work.c.rows, work.c.cols, work.c.rows}}, is_flipped);
+  job.c = layout_of({Block::packed(backend_, type, nullptr, work.c.rows, work.c.cols)}, is_flipped);
   job.alpha = scalar_of(type, 1).real;
   job.beta = 0;
   backend_.launch(routine, blocks * job.parts, {a.block.handle, b.block.handle, parts.handle}, job);

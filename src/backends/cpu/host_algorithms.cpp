@@ -314,7 +314,7 @@ void HostAlgorithms::cluster(const Clustering& job) {
   const uword terms = job.step == ClusteringStep::find_nearest
                           ? TATU_TILE_POINTS * sizes.dims * sizes.means / 4
                           : sizes.part * (sizes.dims + 4);
-  traced(job.name(), {&host_backend(), job.type, job.points, 0, sizes.dims, sizes.points, sizes.dims}, [&] {
+  traced(job.name(), Block::packed(host_backend(), job.type, job.points, sizes.dims, sizes.points), [&] {
     in_parallel(job.pieces(), divide_up(terms_per_thread, terms), 1,
                 [&](uword first, uword end) { steps_.cluster[size_of(job.type) / 8](job, first, end); });
   });

@@ -1,13 +1,12 @@
 #include "backends/cpu/small_product.hpp"
 
 #include "backends/cpu/cpu_backend.hpp"
-#include "linalg/multiply.hpp"
 
 namespace tatu::detail::cpu {
 namespace {
 
 Grid grid_of(const Factor& factor) {
-  const auto [down, across] = strides_of(factor);
+  const auto [down, across] = factor.strides();
   return {factor.block.pointer<std::byte>(), static_cast<std::int64_t>(down),
           static_cast<std::int64_t>(across)};
 }

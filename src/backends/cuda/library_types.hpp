@@ -5,6 +5,7 @@
 #include <cublas_v2.h>
 
 #include "backend/blas.hpp"
+#include "core/rounding.hpp"
 
 namespace tatu::detail::cuda {
 
@@ -12,7 +13,5 @@ inline cudaDataType data_type_of(const Block& block) {
   return with_field(block.type,
                     []<class T>(T) { return form_for<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F); });
 }
-
-inline std::int64_t signed_of(uword size) { return static_cast<std::int64_t>(size); }
 
 }  // namespace tatu::detail::cuda

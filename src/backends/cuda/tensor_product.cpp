@@ -51,19 +51,20 @@ bool is_clearly_quicker(const TensorJob& job, uword multiprocessors) {
   return cublas > 1.2 * (split + product);
 }
 
-SplitFactor split_factor_of(const Block& block, bool are_lines_columns) {
-  const uword lines = are_lines_columns ? block.cols : block.rows;
-  return {.elements = block.pointer<float>(),
-          .line_stride = are_lines_columns ? block.pitch : 1,
-          .term_stride = are_lines_columns ? 1 : block.pitch,
+SplitFactor split_factor_of(const Factor& factor, bool is_right) {
+  const auto [down, across] = factor.strides();
+  const uword lines = is_right ? factor.cols() : factor.rows();
+  return {.elements = factor.block.pointer<float>(),
+          .line_stride = is_right ? across : down,
+          .term_stride = is_right ? down : across,
           .lines = static_cast<std::uint32_t>(lines),
           .tiles = count_of_parts(lines, tile_lines)};
 }
 
 // All but its workspace.
 TensorJob job_of(const Multiplication& work, bool is_symmetric, uword multiprocessors) {
-  TensorJob job{.a = split_factor_of(work.a.block, work.a.is_transposed()),
-                .b = split_factor_of(work.b.block, !work.b.is_transposed()),
+  TensorJob job{.a = split_factor_of(work.a, false),
+                .b = split_factor_of(work.b, true),
                 .is_symmetric = is_symmetric,
                 .terms = static_cast<std::uint32_t>(work.a.cols()),
                 .chunks = 2 * count_of_parts(work.a.cols(), 2 * chunk_terms),

@@ -94,7 +94,7 @@ class Clblast final : public Blas {
     const uword rest = work.a.cols() % length;
     const Array sums(backend_, c.type, c.rows * c.cols, whole + (rest != 0 ? 1 : 0));
     const auto terms = [&](uword index, uword count) {
-      return Multiplication{{&backend_, c.type, sums.handle, index * sums.pitch, c.rows, c.cols, c.rows},
+      return Multiplication{Block::packed(backend_, c.type, sums.handle, c.rows, c.cols, index * sums.pitch),
                             work.a.part(0, index * length, c.rows, count),
                             work.b.part(index * length, 0, count, c.cols)};
     };

@@ -5,7 +5,6 @@
 #include <CL/opencl.hpp>
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <map>
 #include <stdexcept>
 #include <string>
