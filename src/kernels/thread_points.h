@@ -1,6 +1,7 @@
 // A thread's points, and where accesses put them.
 
-// One beyond the domain stands in for its last, so that loads need no guard.
+// One beyond the domain is moved inside, so that loads need no guard: if it can be, to one of the same
+// thread.
 typedef struct {
   tatu_index flat;
   tatu_index at[3];
@@ -20,7 +21,7 @@ TATU_FN void tatu_place_group(tatu_point* points, tatu_index first, bool is_whol
   TATU_FOR(i, TATU_GROUP) {
     tatu_index rest = first + i * TATU_STEP;
     points[i].is_inside = is_whole || rest <= last;
-    rest = points[i].flat = points[i].is_inside ? rest : last;
+    rest = points[i].flat = points[i].is_inside ? rest : (first < last ? first : last);
     TATU_FOR(axis, TATU_RANK - 1) {
       const tatu_index beyond = tatu_divide(rest, geometry.extent[axis]);
       points[i].at[axis] = rest - beyond * (tatu_index)geometry.extent[axis].divisor;

@@ -304,7 +304,8 @@ class StageWriter {
           return each("tile", instruction.access, "[points[i].slot]");
         return transfer(instruction, name,
                         text(name, ".at[i] = ", buffer_of(instruction), "[", index_of(instruction), "];"));
-      case Op::gather: return each(buffer_of(instruction), "[", a, "]");
+      // A point outside may have read an index that another thread has overwritten.
+      case Op::gather: return each(buffer_of(instruction), "[points[i].is_inside ? ", a, " : 0]");
       case Op::apply: return application(instruction, name);
       case Op::truncate:
         if (instruction.variant == 1) return each("TATU_SATURATE(", type_name(type), ", ", a, ")");
