@@ -50,13 +50,17 @@ void fill(const Block& target, const Expression& source) {
   evaluate(source, *target.backend, target.handle);
 }
 
+std::size_t bytes_for_lapack(const Block& a) {
+  // OpenBLAS 0.3.21's complex gemv reads one element too many, down a column or along a row.
+  const uword spare = is_complex(a.type) && !a.is_empty() ? (a.cols > 1 ? a.rows : 1) : 0;
+  return (a.rows * a.cols + spare) * size_of(a.type);
+}
+
 Array::Array(Backend& place, ElementType element, uword row_count, uword col_count)
     : Block{&place, element, nullptr, 0, row_count, col_count, std::max<uword>(row_count, 1)} {
   place.require(type);
   require_countable({rows, cols}, type);
-  // Along a row, OpenBLAS 0.3.21's complex gemv reads one element too many.
-  const uword spare_cols = place.is_host() && is_complex(type) && cols > 1 ? 1 : 0;
-  Buffer buffer(place, rows * (cols + spare_cols) * size_of(type));
+  Buffer buffer(place, place.is_host() ? bytes_for_lapack(*this) : rows * cols * size_of(type));
   buffer.grow(rows * cols * size_of(type));
   handle = buffer.handle();
   leaf_ = leaf_for(std::move(buffer), type, {rows, cols});

@@ -64,6 +64,9 @@ inline Expression reordered(Expression source, uword axis, const Array& order) {
   return reordered(std::move(source), axis, order.values());
 }
 
+/// The memory that a contiguous copy needs on the host.
+std::size_t bytes_for_lapack(const Block& a);
+
 /// The elements on the host, exactly.
 std::vector<cx_double> numbers_of(const Expression& source);
 std::vector<uword> indices_of(const Expression& source);

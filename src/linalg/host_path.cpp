@@ -40,7 +40,7 @@ void run_on_host(std::string_view routine, std::initializer_list<Staged> argumen
   for (const auto& [block, is_read, is_written] : arguments) {
     copies.push_back(block);
     if (device.is_host() || block.is_empty()) continue;
-    memory.emplace_back(host_backend(), device.staging_pool(bytes_of(block)), bytes_of(block));
+    memory.emplace_back(host_backend(), device.staging_pool(bytes_of(block)), bytes_for_lapack(block));
     copies.back() = Block::packed(host_backend(), block.type, memory.back().handle(), block.rows, block.cols);
     if (is_read) download(copies.back(), block);
   }

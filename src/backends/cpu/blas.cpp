@@ -3,6 +3,7 @@
 #include <cblas.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "backends/cpu/blas_threads.hpp"
 #include "backends/cpu/fortran.hpp"
@@ -50,10 +51,18 @@ void multiply_by_vector(const Multiplication& gemv) {
   } else if (beta == T{}) {
     for (uword k = 0; k < span; k += step) y[k] = 0;
   }
+  const T* x = gemv.b.block.pointer<T>();
+  uword x_step = gemv.b.block.step();
+  // OpenBLAS 0.3.21 reads one element more of it, which a user's memory need not have.
+  std::vector<T> padded(is_cx<T> && !gemv.a.is_transposed() ? a.cols + 1 : 0);
+  if (!padded.empty()) {
+    for (uword k = 0; k < a.cols; ++k) padded[k] = x[k * x_step];
+    x = padded.data();
+    x_step = 1;
+  }
   TATU_BLAS(gemv)
-  (CblasColMajor, flag_of(gemv.a.transpose), as_int(a.rows), as_int(a.cols), passed(alpha), TATU_MEMORY(a),
-   gemv.b.block.pointer<T>(), as_int(gemv.b.block.step()), passed(beta == T{} ? T{1} : beta), y,
-   as_int(step));
+  (CblasColMajor, flag_of(gemv.a.transpose), as_int(a.rows), as_int(a.cols), passed(alpha), TATU_MEMORY(a), x,
+   as_int(x_step), passed(beta == T{} ? T{1} : beta), y, as_int(step));
 }
 
 template <class T>

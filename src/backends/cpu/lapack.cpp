@@ -48,7 +48,9 @@ char job_for(const Block& vectors) { return vectors.is_empty() ? 'N' : 'V'; }
 template <class T>
 class Workspace {
  public:
-  explicit Workspace(uword count) : count_(count), buffer_(host_backend(), count * sizeof(T)) {}
+  // OpenBLAS 0.3.21's complex gemv reads up to a column past the end. Memory that stays untouched is free.
+  explicit Workspace(uword count)
+      : count_(count), buffer_(host_backend(), (is_cx<T> ? 2 : 1) * count * sizeof(T)) {}
   [[nodiscard]] T* data() const { return static_cast<T*>(buffer_.handle()); }
   [[nodiscard]] lapack_int size() const { return as_int(count_); }
 
