@@ -5,7 +5,9 @@
 #include <limits>
 #include <new>
 
+#include "backend/no_room.hpp"
 #include "backend/trace.hpp"
+#include "core/environment.hpp"
 
 namespace tatu::detail {
 namespace {
@@ -14,11 +16,14 @@ constexpr std::size_t smallest_step = 256;
 constexpr std::size_t largest_step = std::size_t{2} << 20;
 constexpr std::size_t idle_allowance = std::size_t{64} << 20;
 
+// Spare bytes and reused blocks would hide stray accesses from a memory checker.
+const bool is_off = environment("TATU_POOL") == "0";
+
 // Wastes at most an eighth, and never more than a large page.
 std::size_t rounded(std::size_t bytes) {
   const std::size_t step = std::clamp(std::bit_floor(bytes) / 8, smallest_step, largest_step);
   if (bytes > std::numeric_limits<std::size_t>::max() / 2) throw std::bad_alloc();
-  return (bytes + step - 1) & -step;
+  return is_off ? bytes : (bytes + step - 1) & -step;
 }
 
 }  // namespace
@@ -42,7 +47,8 @@ Pool::Block Pool::acquire(std::size_t bytes) {
       trim_to(0);
       block.handle = allocator_.allocate_block(block.bytes);
     }
-    if (block.handle == nullptr) throw std::bad_alloc();
+    if (block.handle == nullptr)
+      throw NoRoom(bytes, " beside the " + std::to_string(usage_.in_use) + " that matrices take");
   }
   usage_.in_use += block.bytes;
   usage_.peak_in_use = std::max(usage_.peak_in_use, usage_.in_use);
@@ -52,6 +58,7 @@ Pool::Block Pool::acquire(std::size_t bytes) {
 void Pool::release(Block block) noexcept {
   const std::scoped_lock lock(mutex_);
   usage_.in_use -= block.bytes;
+  if (is_off) return allocator_.free_block(block.handle);
   try {
     idle_[block.bytes].push_back(block.handle);
     usage_.idle += block.bytes;

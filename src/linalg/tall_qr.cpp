@@ -128,7 +128,8 @@ bool suits_tall_qr(const JitBackend& backend, const Expression& a) {
   const auto [rows, cols, slices] = a.shape();
   const uword cells = width_for(cols) * width_for(cols) / 16;
   return is_real(a.type()) && backend.has_doubles() && cols <= most_tall_cols && rows >= 2 * cols &&
-         rows * cols >= least_tall_elements && cells <= backend.block_threads();
+         rows * cols >= least_tall_elements && cells <= backend.block_threads() &&
+         backend.target().shared_bytes >= 18 << 10;
 }
 
 }  // namespace

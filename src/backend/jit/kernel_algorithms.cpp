@@ -84,7 +84,7 @@ void KernelAlgorithms::sort(const Block& source, const Block& sorted, const Bloc
                     0};
   // A pass for each byte costs about as much as one and a half merges.
   const auto merges = static_cast<std::size_t>(std::bit_width(job.pieces - 1));
-  if (2 * merges > 3 * size_of(source.type) && source.span() <= INT32_MAX)
+  if (2 * merges > 3 * size_of(source.type) && source.span() <= INT32_MAX && has_room_for_digits())
     return sort_by_digits(source, sorted, places);
 
   const std::size_t pieces = job.pieces * job.cols;
@@ -106,12 +106,15 @@ void KernelAlgorithms::sort(const Block& source, const Block& sorted, const Bloc
   }
 }
 
+std::size_t KernelAlgorithms::digit_count_bytes() const {
+  return (divide_up(backend_.block_threads(), warp) + 2) * TATU_DIGITS * sizeof(u32);
+}
+
 void KernelAlgorithms::sort_by_digits(const Block& source, const Block& sorted, const Block& places) {
   const std::size_t threads = backend_.block_threads();
   const std::size_t key_bytes = size_of(source.type);
-  const std::size_t count_bytes = (divide_up(threads, warp) + 2) * TATU_DIGITS * sizeof(u32);
-  const std::size_t items =
-      std::min<std::size_t>(most_items(key_bytes, count_bytes / threads), places.is_empty() ? 19 : 15);
+  const std::size_t items = std::min<std::size_t>(most_items(key_bytes, digit_count_bytes() / threads),
+                                                  places.is_empty() ? 19 : 15);
   const auto routine = [&](std::string_view name) {
     return scanning({name, {"jobs.h", "sort_key.h", "scan_partial.h", "radix_sort.h"}})
         .define("tatu_key", unsigned_type(source.type))
@@ -139,6 +142,7 @@ bool KernelAlgorithms::try_select(const Block& source, std::span<const uword> ra
   const uword blocks = source.cols * ranks.size();
   const uword longest = std::min<uword>(std::max<uword>(blocks, 8) * 4096, INT32_MAX);
   if (ranks.size() > TATU_MOST_RANKS || source.rows <= 512 || source.rows > longest) return false;
+  if (shared_room() < 12 << 10) return false;  // For its bins.
   const tatu_key_code code = key_code_of(source.type, false);
   const Bits infinity = scalar_of(is_real(source.type) ? source.type : ElementType::f64,
                                   std::numeric_limits<double>::infinity())
@@ -208,7 +212,7 @@ void KernelAlgorithms::histogram(const Block& values, const Block& edges, bool a
   // A block's own counts pay once it has more elements than bins. They have 32 bits.
   const uword bins = edges.span();
   const uword least_share = std::max<uword>(bins, backend_.block_threads());
-  const uword room = bins <= 2048 ? 2048 : shared_room() / sizeof(u32);
+  const uword room = std::min<uword>(bins <= 2048 ? 2048 : SIZE_MAX, shared_room() / sizeof(u32));
   const bool is_shared = bins <= room && values.rows >= least_share;
   const uword to_fill = backend_.target().resident_threads / backend_.block_threads() / values.cols;
   const uword parts =

@@ -18,10 +18,14 @@ class KernelAlgorithms : public Algorithms {
   bool try_multiply(const Multiplication& work, bool is_symmetric) final;
   void cluster(const Clustering& job) final;
 
+  /// What `sort` does with long columns, if shared memory has room for the counts.
+  void sort_by_digits(const Block& source, const Block& sorted, const Block& places);
+  [[nodiscard]] bool has_room_for_digits() const { return 2 * digit_count_bytes() <= shared_room(); }
+
  private:
   /// The bytes of shared memory that a kernel's arrays may take, which leaves some to the compiler.
   [[nodiscard]] std::size_t shared_room() const { return backend_.target().shared_bytes - 512; }
-  void sort_by_digits(const Block& source, const Block& sorted, const Block& places);
+  [[nodiscard]] std::size_t digit_count_bytes() const;
   /// The most elements that a thread can have in shared memory, besides `other_bytes`. It is odd.
   [[nodiscard]] std::size_t most_items(std::size_t item_bytes, std::size_t other_bytes) const;
 

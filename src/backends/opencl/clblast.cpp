@@ -35,6 +35,12 @@ clblast::Transpose flag_of(Transpose transpose) {
 void check(StatusCode status) {
   if (status == StatusCode::kTempBufferAllocFailure || status == StatusCode::kOpenCLOutOfHostMemory)
     throw std::bad_alloc();
+  if (status == StatusCode::kInvalidLocalThreadsTotal || status == StatusCode::kInvalidLocalThreadsDim ||
+      status == StatusCode::kInvalidLocalMemUsage) {
+    throw std::runtime_error(
+        "matrix multiplication: the device's work-groups have too few threads or too little local memory for "
+        "CLBlast");
+  }
   if (status != StatusCode::kSuccess)
     throw std::runtime_error("CLBlast failed with status " + std::to_string(static_cast<int>(status)));
 }

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "backend/jit/jit_backend.hpp"
+#include "backend/no_room.hpp"
 
 namespace tatu::detail::opencl {
 namespace {
@@ -39,8 +40,11 @@ cl_mem memory_of(Handle handle) { return static_cast<cl_mem>(handle); }
 bool is_gpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; }
 
 std::size_t block_threads_of(const cl::Device& device) {
-  return std::bit_floor(std::min({std::size_t{256}, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                                  device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)}));
+  constexpr std::size_t local_bytes_per_thread = 128;  // No generated kernel takes more.
+  return std::bit_floor(std::min(
+      {std::size_t{256}, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+       device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0),
+       static_cast<std::size_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()) / local_bytes_per_thread}));
 }
 
 /// An in-order queue that starts its work at once, and holds a bounded amount of it.
@@ -173,15 +177,17 @@ class OpenclBackend final : public JitBackend {
     cl_mem memory = clCreateBuffer(context_(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
     if (status == CL_SUCCESS) {
       // Drivers find the memory on first use. Using it now reports a shortage while nothing has changed.
-      const cl_uint zero = 0;
+      const cl_uchar zero = 0;
       status =
           clEnqueueFillBuffer(queue_(), memory, &zero, sizeof(zero), 0, sizeof(zero), 0, nullptr, nullptr);
       if (status == CL_SUCCESS) return memory;
       clReleaseMemObject(memory);
     }
-    if (!is_out_of_memory(status) && status != CL_INVALID_BUFFER_SIZE && status != CL_OUT_OF_RESOURCES) {
-      check(status, "allocating memory");
+    if (status == CL_INVALID_BUFFER_SIZE) {
+      throw NoRoom(bytes, ": the largest buffer of " + device().name + " has " +
+                              std::to_string(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
     }
+    if (!is_out_of_memory(status) && status != CL_OUT_OF_RESOURCES) check(status, "allocating memory");
     return nullptr;
   }
 
@@ -263,8 +269,14 @@ class OpenclBackend final : public JitBackend {
     const auto program = create<cl::Program>("loading a program", context_, std::vector{device_},
                                              cl::Program::Binaries{{binary.begin(), binary.end()}}, nullptr);
     build(program, source.name);
-    return std::make_unique<OpenclKernel>(
-        queue_, create<cl::Kernel>("creating a kernel", program, source.name.c_str()), device_);
+    auto kernel = create<cl::Kernel>("creating a kernel", program, source.name.c_str());
+    // Some drivers would abort at the launch.
+    const cl_ulong needed = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_);
+    if (needed > device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()) {
+      throw std::runtime_error("the work-groups of " + device().name + " have too little local memory for " +
+                               source.name + ", which needs " + std::to_string(needed) + " bytes");
+    }
+    return std::make_unique<OpenclKernel>(queue_, std::move(kernel), device_);
   }
 
   void build(const cl::Program& program, const std::string& name) const {

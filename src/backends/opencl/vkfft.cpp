@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "backend/jit/jit_backend.hpp"
 #include "backend/plan_cache.hpp"
 #include "backends/opencl/cached_program.hpp"
 
@@ -174,5 +175,10 @@ class Vkfft final : public Fourier {
 }  // namespace tatu::detail::opencl
 
 tatu::detail::Fourier* tatu::detail::tatu_open_fourier(Backend& backend) {
+  // With less, VkFFT may plan for ever.
+  if (static_cast<JitBackend&>(backend).block_threads() < 32) {
+    throw std::runtime_error("fft(): the work-groups of " + backend.device().name +
+                             " are too small for VkFFT, which needs 32 threads and 4 KiB of local memory");
+  }
   return new opencl::Vkfft(backend);
 }
