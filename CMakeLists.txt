@@ -8,6 +8,7 @@ option(TATU_TESTS "Build the tests if their dependencies are found" ${PROJECT_IS
 option(TATU_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TATU_UNITY "Compile some groups of files as one, which makes a full build quicker" OFF)
 option(TATU_WERROR "Treat warnings as errors" OFF)
+set(TATU_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -27,6 +28,11 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Our `omp simd` is only a hint, and some targets turn off warnings that only g++ has.
   add_compile_options(-Wno-pass-failed -Wno-unknown-warning-option)
+endif()
+if(TATU_SANITIZE)
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${TATU_SANITIZE} -fno-sanitize-recover=all -g1")
+  # Last, so that it overrides each target's own. Optimising instrumented code takes minutes a file.
+  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0")
 endif()
 
 include(GNUInstallDirs)

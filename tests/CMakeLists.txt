@@ -48,18 +48,32 @@ endfunction()
 
 # One table of cases, run on every backend.
 foreach(backend cpu opencl cuda)
-  foreach(tag matrix endurance kernels functions views shapes reductions accuracy property fusion)
+  foreach(tag matrix endurance flat-memory kernels functions views shapes reductions accuracy property fusion)
     tatu_add_test(${backend}.${tag} ${backend} tatu_tests [${tag}])
   endforeach()
+endforeach()
+foreach(backend opencl cuda)
+  tatu_add_test(${backend}.foreign-binary ${backend} tatu_tests [foreign-binary])
 endforeach()
 foreach(tag pool disk-cache registry threads interpreter baseline avx2 avx512)
   tatu_add_test(${tag} cpu tatu_tests [${tag}])
 endforeach()
-tatu_add_areas(*)
+set_property(TEST pool APPEND PROPERTY ENVIRONMENT TATU_POOL=1)
 if(TATU_HAS_CUDA)
   tatu_add_test(nvrtc cpu tatu_tests [nvrtc])
 else()
   tatu_add_test(nvrtc cpu sh -c "echo skipped: there is no CUDA toolkit && exit 77")
+endif()
+
+# ThreadSanitizer needs only these, and so a quicker build.
+if(TATU_SANITIZE STREQUAL thread)
+  add_executable(tatu_thread_tests backend/registry_test.cpp matrix/access_test.cpp matrix/endurance_test.cpp
+                 matrix/sharing_test.cpp)
+  tatu_unite(tatu_thread_tests matrix)
+  target_link_libraries(tatu_thread_tests PRIVATE tatu_test_main)
+  foreach(backend cpu opencl)
+    tatu_add_test(${backend}.races ${backend} tatu_thread_tests *thread*)
+  endforeach()
 endif()
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
@@ -79,3 +93,12 @@ if(TATU_BENCHMARKS)
                   ${PROJECT_BINARY_DIR}/benchmarks/randu)
   endforeach()
 endif()
+
+# These tests and the areas' do their work in the library. Instrumenting their Armadillo would take minutes, and
+# UBSan objects to its empty views.
+if(TATU_SANITIZE)
+  set_property(SOURCE expr/armadillo_test.cpp expr/property_test.cpp APPEND PROPERTY COMPILE_OPTIONS
+               -fno-sanitize=all)
+  add_compile_options(-fno-sanitize=all)
+endif()
+tatu_add_areas(*)

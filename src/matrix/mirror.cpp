@@ -5,12 +5,31 @@
 
 #include "backend/registry.hpp"
 
+// ThreadSanitizer's, if it is in the process.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" [[gnu::weak]] void AnnotateIgnoreReadsBegin(const char* file, int line);
+extern "C" [[gnu::weak]] void AnnotateIgnoreReadsEnd(const char* file, int line);
+// NOLINTEND(readability-identifier-naming)
+
 namespace tatu::detail {
 namespace {
 
 constexpr std::size_t piece_bytes = 4096;
 constexpr std::size_t widest_gap = 65536;  // Sending this much costs no more than a second transfer.
 constexpr std::size_t most_closed_regions = 8;
+
+// Only the device knows which elements an indexed statement touches, so its region takes in some that other
+// threads may be writing. A stale or torn read of those only reaches the shadow and the device. It then
+// differs from the final value, so the next flush sends that. ThreadSanitizer is told to let such a read
+// pass.
+template <class Read>
+auto read_users_bytes(const Region& region, const Read& read) {
+  if (region.is_exact || AnnotateIgnoreReadsBegin == nullptr) return read();
+  AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
+  const auto result = read();
+  AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
+  return result;
+}
 
 }  // namespace
 
@@ -58,9 +77,11 @@ void Mirror::flush(const Buffer& device, const Region& region) {
   region.for_each_run([&](std::size_t start) {
     for (std::size_t first = start; first < start + region.run; first += piece_bytes) {
       const std::size_t count = std::min(piece_bytes, start + region.run - first);
-      if (std::memcmp(bytes() + first, shadow() + first, count) == 0) continue;
+      if (read_users_bytes(region, [&] { return std::memcmp(bytes() + first, shadow() + first, count); }) ==
+          0)
+        continue;
       if (is_stale(first, first + count)) refresh(device);
-      std::memcpy(shadow() + first, bytes() + first, count);
+      read_users_bytes(region, [&] { return std::memcpy(shadow() + first, bytes() + first, count); });
       if (low == high || first > high + widest_gap || first < low || is_stale(high, first)) {
         send();
         low = high = first;

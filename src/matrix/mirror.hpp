@@ -11,7 +11,7 @@ namespace tatu::detail {
 /// The host's copy of a buffer on a GPU.
 ///
 /// The user writes to it through plain references, so changes are found by comparing it with a shadow of
-/// what the device has. No call touches bytes of the mirror besides those that the device operation in
+/// what the device has. No call changes bytes of the mirror besides those that the device operation in
 /// hand concerns, so other threads may go on using theirs.
 class Mirror {
  public:

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <fstream>
 
+#include "backend/jit/jit_backend.hpp"
+#include "backend/registry.hpp"
 #include "support/catch.hpp"
 
 namespace tatu::test {
@@ -43,16 +45,43 @@ TEST_CASE("a damaged or foreign entry is a miss", "[disk-cache]") {
   SECTION("empty") { fs::resize_file(file, 0); }
   SECTION("changed") { std::fstream(file).seekp(-1, std::ios::end) << 'Y'; }
   SECTION("writable by others") { fs::permissions(file, fs::perms::others_write, fs::perm_options::add); }
+  if (geteuid() == 0) {
+    SECTION("another user's") { REQUIRE(chown(file.c_str(), 1, 1) == 0); }
+  }
   CHECK_FALSE(cache.find("key"));
   cache.store("key", "binary");
   CHECK(cache.find("key") == "binary");
 }
 
 TEST_CASE("a cache that cannot be written keeps nothing", "[disk-cache]") {
-  for (const char* directory : {"/dev/null/cache", ""}) {
+  // Permissions would not stop root. The second exists, but takes no files.
+  for (const char* directory : {"/dev/null/cache", "/proc", ""}) {
     DiskCache(directory).store("key", "binary");
     CHECK_FALSE(DiskCache(directory).find("key"));
   }
+}
+
+TEST_CASE("a binary that the driver refuses is compiled again, and replaced", "[foreign-binary]") {
+  auto& backend = static_cast<detail::JitBackend&>(detail::current_backend());
+  detail::KernelSource source =
+      detail::Routine("put", {}).source(backend.target().dialect, backend.block_threads());
+  source.text +=
+      "TATU_KERNEL put(TATU_GLOBAL tatu_size* word, tatu_size value) { if (!TATU_THREAD) *word = value; }";
+  const std::string key = backend.target().fingerprint + '\n' + source.text;
+  const DiskCache cache(DiskCache::default_directory());
+  const std::string foreign(1000, 'x');
+  cache.store(key, foreign);
+  REQUIRE(cache.find(key) == foreign);
+
+  const detail::Buffer word(backend, sizeof(detail::Bits));
+  std::array buffers = {word.handle()};
+  std::array<detail::Bits, 1> value = {42};
+  const auto kernel = backend.build(source);
+  backend.with_queue([&](void*) { kernel->launch(backend.block_threads(), buffers, value); });
+  detail::Bits found = 0;
+  backend.download(&found, {word.handle()}, sizeof(found));
+  CHECK(found == 42);
+  CHECK((cache.find(key).value_or(foreign) != foreign));
 }
 
 TEST_CASE("a full cache drops the entry unused for longest, and none of the user's files", "[disk-cache]") {

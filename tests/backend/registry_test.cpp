@@ -32,6 +32,7 @@ TEST_CASE("threads use all devices at once, two to each", "[registry]") {
     for (int step = 0; step < 20; ++step) A = 0.5F * A + randu<fmat>(100, 30, rng);
     return A;
   };
+  const Device home = current_device();
   const std::vector<Device> all = devices();
   std::latch all_in_scope(2 * std::ssize(all));
   std::vector<std::future<fmat>> results;
@@ -49,7 +50,7 @@ TEST_CASE("threads use all devices at once, two to each", "[registry]") {
     CHECK(elements(result) == elements(work(thread)));
   }
   CHECK(throws<std::invalid_argument>("no device cpu:1", [] { const DeviceScope scope("cpu:1"); }));
-  CHECK(current_device().name == "cpu");
+  CHECK(current_device() == home);
 }
 
 TEST_CASE("a wrong backend name is refused", "[registry]") {

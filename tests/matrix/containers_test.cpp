@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "backend/trace.hpp"
+#include "core/environment.hpp"
 #include "support/catch.hpp"
 #include "support/elements.hpp"
 
@@ -111,7 +112,8 @@ TEST_CASE("push_back seldom allocates, and keeps what was written", "[matrix]") 
   fmat column;
   const std::uint64_t allocations = detail::trace::count(detail::trace::Event::allocation);
   for (int k = 0; k < 2000; ++k) column.push_back(static_cast<float>(k));
-  CHECK(detail::trace::count(detail::trace::Event::allocation) - allocations < 40);
+  if (detail::environment("TATU_POOL") != "0")  // The spare room is the pool's.
+    CHECK(detail::trace::count(detail::trace::Event::allocation) - allocations < 40);
   column(5) = -1;
   column.push_back(column(1999));
   CHECK((size(column) == size(2001, 1) && column(5) == -1 && column(2000) == 1999));

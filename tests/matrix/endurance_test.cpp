@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "backend/registry.hpp"
+#include "backend/trace.hpp"
 #include "support/catch.hpp"
 #include "support/elements.hpp"
 
@@ -88,6 +89,22 @@ TEST_CASE("eight threads work on their own matrices, and read one together", "[e
     CHECK(found[thread] == static_cast<float>(thread * length + 20 * (length + 1 - 2)));
 }
 
+TEST_CASE("eight threads are the first to use the libraries and the tables", "[endurance]") {
+  constexpr uword n = 80;
+  const fmat ones(n, n, fill::ones);
+  std::array<std::vector<float>, thread_count> found;
+  on_eight_threads([&](uword thread) {
+    const fmat product = ones * fmat(n, n, fill::value(thread));
+    const fvec counts = rand_poisson<fvec>(n, distr_param(thread), Rng("xorwow", thread));
+    const fvec spectrum = real(fft(fvec(64, fill::value(thread))));
+    found[thread] = {product.max(), fvec(sort(counts))(n - 1) - counts.max(), spectrum(0)};
+  });
+  for (uword thread = 0; thread < thread_count; ++thread) {
+    const auto factor = static_cast<float>(thread);
+    CHECK(found[thread] == std::vector{n * factor, 0.0F, 64 * factor});
+  }
+}
+
 TEST_CASE("eight threads write their own slices and elements of a cube", "[endurance]") {
   fcube Q(5, 3, thread_count);
   on_eight_threads([&](uword thread) {
@@ -129,26 +146,41 @@ TEST_CASE("a statement that runs out of memory changes nothing", "[endurance]") 
   }
 }
 
-TEST_CASE("memory stays flat while sizes keep changing", "[endurance]") {
+// The rounds are of eight statements. They go on to new sizes and parameters, which no cache may keep for
+// ever.
+TEST_CASE("memory stays flat over a million statements", "[flat-memory]") {
   const bool is_slow_to_launch = current_device().backend == "opencl" && !current_device().is_gpu;
-  const uword rounds = is_slow_to_launch ? 4'000 : 250'000;
+  const uword rounds = is_slow_to_launch ? 2'000 : 125'000;
   const fvec source(4096, fill::ones);
   fvec v;
+  fmat A;
+  uword round = 0;
   const auto work = [&](uword count) {
-    for (uword round = 0; round < count; ++round) {
+    for (const uword end = round + count; round < end; ++round) {
       v = source.head(1 + round * 7919 % source.n_elem);
       v += conv_to<fvec>::from(source.head(v.n_elem));
       v = join_cols(v, v);
+      A = rand_poisson<fmat>(2 + round % 31, 2 + round % 29,
+                             distr_param(1 + 1e-5 * static_cast<double>(round)));
+      A = sort(A);
+      A(0) = static_cast<float>(round);
+      A = A.t();
       v *= 2;
     }
     synchronize();
   };
+  const auto held = [] {
+    const detail::Pool::Usage usage = detail::current_backend().pool().usage();
+    return usage.in_use + usage.idle;
+  };
   work(source.n_elem);
-  const std::size_t pages = resident_pages();
-  const std::size_t held = detail::current_backend().pool().usage().idle;
+  const std::size_t pages_before = resident_pages();
+  const std::size_t held_before = held();
+  const std::uint64_t compiled_before = detail::trace::count(detail::trace::Event::compile);
   work(rounds);
-  CHECK(resident_pages() < pages + 1000);
-  CHECK(detail::current_backend().pool().usage().idle < 2 * held);
+  CHECK(resident_pages() < pages_before + 1000);
+  CHECK(held() < 2 * held_before);
+  CHECK(detail::trace::count(detail::trace::Event::compile) == compiled_before);
   CHECK(all(v == 4));  // Last, since compiling its kernel takes memory.
 }
 

@@ -10,6 +10,11 @@ fail() {
   exit 1
 }
 
+skip() {
+  echo "skipped: $*"
+  exit 77
+}
+
 # expect_error TEXT COMMAND...: the command must fail, and say TEXT.
 expect_error() {
   if "${@:2}" >"$scratch/error" 2>&1; then fail "${*:2} succeeded"; fi

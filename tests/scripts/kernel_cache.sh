@@ -19,4 +19,18 @@ truncate -s -100 "$entry"
 "${program[@]}"
 [[ $(stat -c %i "$entry") != "$identity" ]] || fail "the damaged entry was kept"
 
-TATU_CACHE_DIR=/dev/null/cache "${program[@]}"
+# Permissions would not stop root.
+for unwritable in /dev/null/cache /proc; do TATU_CACHE_DIR=$unwritable "${program[@]}"; done
+
+# Eight processes race to make the folder and the entry, and leave one that the next finds whole.
+export TATU_CACHE_DIR="$scratch/new/cache"
+umask 0
+processes=()
+for _ in {1..8}; do
+  "${program[@]}" >/dev/null &
+  processes+=($!)
+done
+for process in "${processes[@]}"; do wait "$process"; done
+expect_equal "$(find "$TATU_CACHE_DIR" -printf '%m ')" "700 600 "
+TATU_TRACE=1 "${program[@]}" 2>"$scratch/trace"
+grep -q "from the disk cache" "$scratch/trace" || fail "$(cat "$scratch/trace")"

@@ -1,13 +1,20 @@
 #!/usr/bin/env bash
-# Tries every way to get tatu, on the last commit. It builds the library twice, so CTest does not run it.
-# Usage: packages.sh [CMAKE_OPTION...]    It needs g++, clang++ with OpenMP, dpkg-dev and file.
+# Tries every way to get tatu, on the last commit. `./run test-packages` installs what it needs.
+# Usage: packages.sh [--reuse BUILD_DIR] [CMAKE_OPTION...]
+# The packages come from a fresh build, which is removed before they are tried, or from the one to reuse.
 source "$(dirname "$0")/consumer.sh"
 root=$(git -C "$here" rev-parse --show-toplevel)
 
-git clone --quiet "$root" "$scratch/source"
-cmake -S "$scratch/source" -B "$scratch/source/build" -DTATU_TESTS=OFF -DTATU_BENCHMARKS=OFF -DTATU_UNITY=ON "$@"
-cmake --build "$scratch/source/build" --parallel "$(nproc)"
-cpack --config "$scratch/source/build/CPackConfig.cmake" -B "$scratch/packages"
+if [[ ${1:-} == --reuse ]]; then
+  build=$2
+  shift 2
+else
+  build="$scratch/source/build"
+  git clone --quiet "$root" "$scratch/source"
+  cmake -S "$scratch/source" -B "$build" -DTATU_TESTS=OFF -DTATU_BENCHMARKS=OFF -DTATU_UNITY=ON "$@"
+  cmake --build "$build" --parallel "$(nproc)"
+fi
+cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"
 rm -rf "$scratch/source" "$scratch/packages/_CPack_Packages"
 
 echo "== The Debian packages, with g++ and C++20"
