@@ -10,6 +10,7 @@ namespace tatu::detail {
 class NoRoom : public std::bad_alloc {
  public:
   NoRoom(std::size_t bytes, const std::string& reason)
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing)
       : message_("no room for " + std::to_string(bytes) + " bytes" + reason) {}
 
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
