@@ -94,9 +94,9 @@ if(TATU_BENCHMARKS)
   endforeach()
 endif()
 
-# These tests and the areas' do their work in the library. Instrumenting their Armadillo would take minutes, and
-# UBSan objects to its empty views.
+# These tests and the areas' do their work in the library. Instrumenting their Armadillo would take minutes.
 if(TATU_SANITIZE)
+  target_compile_options(tatu_tests PRIVATE -fno-sanitize=null)  # Armadillo's empty views refer to null.
   set_property(SOURCE expr/armadillo_test.cpp expr/property_test.cpp APPEND PROPERTY COMPILE_OPTIONS
                -fno-sanitize=all)
   add_compile_options(-fno-sanitize=all)
