@@ -145,7 +145,7 @@ if(TATU_HAS_CUDA)
   # The compiler is part of the library, since it needs no driver.
   target_sources(tatu PRIVATE backends/cuda/nvrtc.cpp)
 
-  tatu_add_module(cuda backends/cuda/cuda_backend.cpp)
+  tatu_add_module(cuda backends/cuda/cuda_backend.cpp backends/cuda/stream.cpp)
   target_link_libraries(tatu_cuda PRIVATE CUDA::cuda_driver)
   if(TATU_HAS_CUB)
     tatu_add_module(cub ../cuda_kernels/radix_sort.cu)

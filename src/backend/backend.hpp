@@ -72,6 +72,8 @@ class Backend : public Allocator {
   virtual void wait() = 0;
   /// Also for what other libraries have queued on the device, where the driver can.
   virtual void wait_for_all_queues() { wait(); }
+  /// From here on the user may queue work, or wait for ours, without a call of tatu's.
+  virtual void share_queue() {}
   /// As `wait`, but free if nothing has been queued since the last call.
   void synchronize();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 
@@ -15,6 +16,10 @@ class FixedVector {
 
  public:
   FixedVector() {}  // NOLINT(modernize-use-equals-default): that would zero the items.
+  FixedVector(const FixedVector& other) : size_(other.size_) {
+    std::copy(other.begin(), other.end(), items_);
+  }
+  FixedVector& operator=(const FixedVector&) = delete;
 
   /// Returns the item's index.
   std::size_t add(const T& item) {

@@ -54,6 +54,7 @@ void Sharing::adopt(Matrix& target, const Shape& shape, Backend& backend, void* 
       reinterpret_cast<std::uintptr_t>(memory) % size_of(part_type(target.type_)) != 0)
     throw std::invalid_argument("Mat: the memory is not aligned for its elements");
   const auto lender = std::make_shared<Lender>(backend, bytes == 0 ? nullptr : backend.admit(memory, bytes));
+  backend.share_queue();
   backend.wait_for_all_queues();
   if (bytes != 0) target.ensure_storage().share(Buffer(backend, memory, bytes), lender);
   target.set_shape(fitted);
@@ -67,7 +68,9 @@ void Sharing::wrap(Matrix& target, const Shape& shape, void* memory, const char*
 
 void* Sharing::queue(const char* backend, std::string_view device) {
   void* found = nullptr;
-  device_of_family(backend, device).with_queue([&](void* queue) { found = queue; });
+  Backend& place = device_of_family(backend, device);
+  place.share_queue();
+  place.with_queue([&](void* queue) { found = queue; });
   return found;
 }
 
@@ -75,6 +78,7 @@ void Sharing::hand_over(const Matrix& matrix, bool is_written) {
   if (matrix.empty()) return;
   Storage& storage = matrix.storage();
   storage.open_to_others(matrix.region(), is_written);
+  storage.backend()->share_queue();
   storage.backend()->wait_for_all_queues();
   if (is_written) storage.note_write_by_others(matrix.region());
 }
@@ -108,6 +112,7 @@ void Sharing::call(const char* backend, Argument* arguments, std::size_t count,
   }
   // Work that throws may have queued a kernel all the same.
   std::exception_ptr failure;
+  place->share_queue();
   place->with_queue([&](void* queue) {
     try {
       work(queue);

@@ -108,7 +108,7 @@ TEST_CASE("NVRTC compiles every kernel", "[nvrtc]") {
 /// Compiles what an H100 would, and runs nothing.
 struct Compiler : Hollow<JitBackend> {
   struct Idle : Kernel {
-    void launch(std::size_t, std::span<Handle>, std::span<Bits>) override {}
+    void launch(std::size_t, std::span<Handle>, std::span<Bits>, std::uint64_t) override {}
   };
 
   Compiler()

@@ -162,6 +162,29 @@ TEST_CASE("changing scalars and sizes compiles a bounded number of kernels", "[f
   CHECK(count(Event::compile, [&] { sweep(61); }) == 0);
 }
 
+// CUDA holds such kernels back, and replays them as graphs with each step's arguments.
+TEST_CASE("loops of small statements run in order, with the scalars and sizes of each step", "[fusion]") {
+  for (const uword steps_between_reads : {1U, 7U, 1000U}) {
+    CAPTURE(steps_between_reads);
+    std::vector<u32> expected(3000, 1);
+    Col<u32> x(expected);
+    for (u32 step = 0; step < 300; ++step) {
+      const uword count = 2000 + 3 * step;
+      x = x * (2 * step + 1) + 1;
+      x.head(count) += step;
+      if (step % 50 == 49) x = x % x;
+      const Col<u32> twice = 2 * x;
+      x += twice;
+      for (uword k = 0; k < expected.size(); ++k) {
+        const u32 sum = expected[k] * (2 * step + 1) + 1 + (k < count ? step : 0);
+        expected[k] = 3 * (step % 50 == 49 ? sum * sum : sum);
+      }
+      if (step % steps_between_reads == 0) REQUIRE(x.get(count - 1) == expected[count - 1]);
+    }
+    CHECK((elements(x) == expected));
+  }
+}
+
 TEST_CASE("large expressions work", "[fusion]") {
   std::vector<fvec> operands;
   operands.reserve(500);

@@ -161,7 +161,7 @@ void JitBackend::launch_stages(std::span<const Stage> stages) {
   buffers_.clear();
   arguments_.clear();
   for (const Stage& stage : stages) append_arguments_of(*stage.program, shift);
-  if (variant.loop < Loop::xorwow) return kernel.launch(threads, buffers_, arguments_);
+  if (variant.loop < Loop::xorwow) return kernel.launch(threads, buffers_, arguments_, program->count());
   launch_sequence(kernel, program->draws[0], divide_up(program->count(), variant.group));
 }
 
@@ -215,7 +215,7 @@ void JitBackend::launch_routine(const Routine& routine, std::size_t blocks,
     auto& kernel = routines_[routine.definitions()];
     if (!kernel) kernel = build(routine.source(target_.dialect, target_.block_threads));
     buffers_.assign(buffers);
-    kernel->launch(blocks * target_.block_threads, buffers_, words);
+    kernel->launch(blocks * target_.block_threads, buffers_, words, routine.points());
   });
   note_queued();
 }
@@ -247,7 +247,7 @@ void JitBackend::launch_sequence(Kernel& kernel, const tatu_draw& draw, std::uin
   for (std::uint64_t first = 0; first < blocks; arguments_.resize(common)) {
     const auto launch = draw_tables_.launch_for(draw, first, blocks, target_.block_threads, arguments_);
     buffers_.back() = launch.jumps;
-    kernel.launch(launch.threads, buffers_, arguments_);
+    kernel.launch(launch.threads, buffers_, arguments_, unknown_points);
     first += launch.blocks;
   }
 }

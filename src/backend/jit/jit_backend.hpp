@@ -25,7 +25,9 @@ class JitBackend : public Backend {
   class Kernel {
    public:
     virtual ~Kernel() = default;
-    virtual void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> arguments) = 0;
+    /// `points` is a measure of its work.
+    virtual void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> arguments,
+                        std::uint64_t points) = 0;
   };
 
   struct Target {

@@ -65,7 +65,8 @@ bool KernelAlgorithms::try_multiply(const Multiplication& work, bool is_symmetri
                               .define("tatu_word", unsigned_type(type))
                               .define("TATU_ROWS", own_rows)
                               .define("TATU_COLS", cols)
-                              .define("TATU_AHEAD", cols <= always_thin ? 4 : 2);
+                              .define("TATU_AHEAD", cols <= always_thin ? 4 : 2)
+                              .of_points(rows * job.terms);
   if (job.parts == 1) {
     backend_.launch(routine, blocks, {a.block.handle, b.block.handle, work.c.handle}, job);
     return true;

@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <stdexcept>
@@ -10,23 +11,15 @@
 #include "backend/curand.hpp"
 #include "backend/jit/jit_backend.hpp"
 #include "backends/cuda/cub_algorithms.hpp"
+#include "backends/cuda/driver.hpp"
 #include "backends/cuda/nvrtc.hpp"
+#include "backends/cuda/stream.hpp"
 #include "core/rounding.hpp"
 
 namespace tatu::detail::cuda {
 namespace {
 
-constexpr unsigned threads_per_block = 256;
 constexpr std::size_t upload_ring_bytes = 1 << 20;
-
-void check(CUresult result) {
-  if (result == CUDA_SUCCESS) return;
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-  const char* text = "unknown error";
-  cuGetErrorString(result, &text);
-  throw std::runtime_error("CUDA error " + std::to_string(result) + ": " +
-                           (text != nullptr ? text : "unknown"));
-}
 
 int attribute_of(CUdevice device, CUdevice_attribute attribute) {
   int value = 0;
@@ -47,47 +40,31 @@ CUdevice device_at(std::size_t index) {
 
 CUdeviceptr pointer_to(Address address) { return reinterpret_cast<CUdeviceptr>(address.pointer()); }
 
-/// Makes a context current, and leaves the thread with the one that the user had.
-class InContext {
- public:
-  explicit InContext(CUcontext context) { check(cuCtxPushCurrent(context)); }
-  InContext(const InContext&) = delete;
-  InContext& operator=(const InContext&) = delete;
-  ~InContext() { cuCtxPopCurrent(nullptr); }
-};
-
 class CudaKernel final : public JitBackend::Kernel {
  public:
-  CudaKernel(CUcontext context, CUstream stream, CUfunction function, bool may_start_early)
+  CudaKernel(CUcontext context, Stream& stream, CUfunction function, bool may_start_early)
       : context_(context), stream_(stream), function_(function), may_start_early_(may_start_early) {}
 
-  void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) override {
-    arguments_.clear();
-    for (Handle& buffer : buffers) arguments_.push_back(&buffer);
-    arguments_.push_back(scalars.data());
-    CUlaunchAttribute early{};
-    early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-    early.value.programmaticStreamSerializationAllowed = 1;
-    const CUlaunchConfig launch{static_cast<unsigned>(threads / threads_per_block),
-                                1,
-                                1,
-                                threads_per_block,
-                                1,
-                                1,
-                                0,
-                                stream_,
-                                &early,
-                                may_start_early_ ? 1U : 0U};
+  void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars,
+              std::uint64_t points) override {
+    std::vector<Bits> words(buffers.size() + scalars.size());
+    const auto end =
+        std::ranges::transform(buffers, words.begin(), [](Handle one) { return pointer_to({one}); }).out;
+    std::ranges::copy(scalars, end);
     const InContext scope(context_);
-    check(cuLaunchKernelEx(&launch, function_, arguments_.data(), nullptr));
+    // The first launch is the one that may fail, so it is not held.
+    stream_.launch({function_, static_cast<unsigned>(threads / threads_per_block), may_start_early_,
+                    buffers.size(), std::move(words)},
+                   has_run_ ? points : unknown_points);
+    has_run_ = true;
   }
 
  private:
   CUcontext context_;
-  CUstream stream_;
+  Stream& stream_;
   CUfunction function_;
   bool may_start_early_;
-  std::vector<void*> arguments_;
+  bool has_run_ = false;
 };
 
 /// Host memory that kernels write directly, which saves the copy back.
@@ -128,7 +105,7 @@ class CudaBackend final : public JitBackend {
       : JitBackend(device, target_of(handle)), handle_(handle), architecture_(architecture_of(handle)) {
     check(cuDevicePrimaryCtxRetain(&context_, handle));
     const InContext scope(context_);
-    check(cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING));
+    stream_ = std::make_unique<Stream>();
   }
 
   Handle allocate_block(std::size_t bytes) override {
@@ -141,10 +118,13 @@ class CudaBackend final : public JitBackend {
   }
 
   void free_block(Handle handle) noexcept override {
-    if (cuCtxPushCurrent(context_) != CUDA_SUCCESS) return;  // The driver has shut down.
-    cuStreamSynchronize(stream_);                            // Queued work may still use the block.
-    cuMemFree(pointer_to({handle}));
-    cuCtxPopCurrent(nullptr);
+    try {
+      const InContext scope(context_);
+      wait();  // Queued work may still use the block.
+      cuMemFree(pointer_to({handle}));
+    } catch (const std::exception&) {
+      // The driver has shut down, or the device has failed, as the next operation will say.
+    }
   }
 
   std::shared_ptr<void> admit(Handle memory, std::size_t bytes) override {
@@ -160,39 +140,40 @@ class CudaBackend final : public JitBackend {
   void do_upload(Address target, const void* source, std::size_t bytes) override {
     const InContext scope(context_);
     if (bytes > upload_ring_bytes / 16) {
-      check(cuMemcpyHtoDAsync(pointer_to(target), source, bytes, stream_));
-      return check(cuStreamSynchronize(stream_));
+      check(cuMemcpyHtoDAsync(pointer_to(target), source, bytes, stream_->flushed()));
+      return stream_->wait();
     }
     // A few bytes wait in a copy, so that the host need not.
     const std::scoped_lock lock(upload_mutex_);
     if (upload_ring_ == nullptr) upload_ring_ = mapped_.allocate_block(upload_ring_bytes);
     if (upload_ring_ == nullptr) throw std::bad_alloc();
     if (upload_offset_ + bytes > upload_ring_bytes) {
-      check(cuStreamSynchronize(stream_));
+      stream_->wait();
       upload_offset_ = 0;
     }
     void* const copy = std::memcpy(Address{upload_ring_, upload_offset_}.pointer(), source, bytes);
     upload_offset_ += round_up(bytes, 16);
-    check(cuMemcpyHtoDAsync(pointer_to(target), copy, bytes, stream_));
+    check(cuMemcpyHtoDAsync(pointer_to(target), copy, bytes, stream_->flushed()));
   }
 
   void do_download(void* target, Address source, std::size_t bytes) override {
     const InContext scope(context_);
     unsigned place = 0;
     check(cuPointerGetAttribute(&place, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, pointer_to(source)));
-    if (place != CU_MEMORYTYPE_HOST) check(cuMemcpyDtoHAsync(target, pointer_to(source), bytes, stream_));
-    check(cuStreamSynchronize(stream_));
+    if (place != CU_MEMORYTYPE_HOST)
+      check(cuMemcpyDtoHAsync(target, pointer_to(source), bytes, stream_->flushed()));
+    stream_->wait();
     if (place == CU_MEMORYTYPE_HOST) std::memcpy(target, source.pointer(), bytes);
   }
 
   void do_copy(Address target, Address source, std::size_t bytes) override {
     const InContext scope(context_);
-    check(cuMemcpyDtoDAsync(pointer_to(target), pointer_to(source), bytes, stream_));
+    check(cuMemcpyDtoDAsync(pointer_to(target), pointer_to(source), bytes, stream_->flushed()));
   }
 
   void do_clear(Handle target, std::size_t bytes) override {
     const InContext scope(context_);
-    check(cuMemsetD8Async(pointer_to({target}), 0, bytes, stream_));
+    check(cuMemsetD8Async(pointer_to({target}), 0, bytes, stream_->flushed()));
   }
 
   Pool& result_pool() override { return result_pool_; }
@@ -202,12 +183,18 @@ class CudaBackend final : public JitBackend {
 
   void wait() override {
     const InContext scope(context_);
-    check(cuStreamSynchronize(stream_));
+    stream_->wait();
   }
 
   void wait_for_all_queues() override {
     const InContext scope(context_);
+    stream_->flushed();
     check(cuCtxSynchronize());
+  }
+
+  void share_queue() override {
+    const InContext scope(context_);
+    stream_->stop_holding();
   }
 
  private:
@@ -230,7 +217,7 @@ class CudaBackend final : public JitBackend {
     check(cuModuleLoadData(&module, binary.c_str()));
     CUfunction function = nullptr;
     check(cuModuleGetFunction(&function, module, source.name.c_str()));
-    return std::make_unique<CudaKernel>(context_, stream_, function,
+    return std::make_unique<CudaKernel>(context_, *stream_, function,
                                         source.awaits_earlier && architecture_ >= 90);
   }
 
@@ -244,7 +231,7 @@ class CudaBackend final : public JitBackend {
 
   void do_with_queue(const std::function<void(void*)>& work) override {
     const InContext scope(context_);
-    work(stream_);
+    stream_->lend(work);
   }
 
   [[nodiscard]] Libraries libraries() const override { return {"cublas", "cufft", "cusolver"}; }
@@ -252,7 +239,7 @@ class CudaBackend final : public JitBackend {
   CUdevice handle_;
   int architecture_;
   CUcontext context_ = nullptr;
-  CUstream stream_ = nullptr;
+  std::unique_ptr<Stream> stream_;
   MappedMemory mapped_{context_};
   std::mutex upload_mutex_;
   Handle upload_ring_ = nullptr;

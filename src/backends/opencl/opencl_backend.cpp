@@ -115,7 +115,8 @@ class OpenclKernel final : public JitBackend::Kernel {
         block_threads_(block_threads_of(device)),
         compiles_at_launch_(!is_gpu(device)) {}
 
-  void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars) override {
+  void launch(std::size_t threads, std::span<Handle> buffers, std::span<Bits> scalars,
+              std::uint64_t /*points*/) override {
     cl_uint index = 0;
     for (Handle& buffer : buffers)
       check(kernel_.setArg(index++, sizeof(cl_mem), &buffer), "passing a buffer");

@@ -50,7 +50,7 @@ void Substitution::solve(Side side, const Triangular& t, const Block& b) {
   const std::scoped_lock lock(mutex_);
   auto& kernel = kernels_[static_cast<std::size_t>(b.type)];
   if (!kernel) kernel = backend_.build(source_for(b.type));
-  backend_.with_queue([&](void*) { kernel->launch(threads, buffers, arguments); });
+  backend_.with_queue([&](void*) { kernel->launch(threads, buffers, arguments, unknown_points); });
 }
 
 }  // namespace tatu::detail::opencl
