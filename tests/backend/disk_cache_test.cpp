@@ -77,7 +77,7 @@ TEST_CASE("a binary that the driver refuses is compiled again, and replaced", "[
   std::array buffers = {word.handle()};
   std::array<detail::Bits, 1> value = {42};
   const auto kernel = backend.build(source);
-  backend.with_queue([&](void*) { kernel->launch(backend.block_threads(), buffers, value); });
+  backend.with_queue([&](void*) { kernel->launch(backend.block_threads(), buffers, value, 1); });
   detail::Bits found = 0;
   backend.download(&found, {word.handle()}, sizeof(found));
   CHECK(found == 42);

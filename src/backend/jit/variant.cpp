@@ -78,15 +78,10 @@ bool choose_packing(const Program& program, std::size_t group, Variant& variant)
   return is_any_packed;
 }
 
-// Whether no group straddles two runs of the first axis.
-bool has_groups_in_runs(const Program& program, const Variant& variant) {
-  return variant.step == 1 && program.extent[0] % variant.group == 0;
-}
-
-// For the other loads of a packed kernel.
+// For the other loads of a packed kernel, if no group straddles two runs of the first axis.
 void choose_runs(const Program& program, Variant& variant) {
   const auto is_aligned = [&](std::int64_t elements) { return elements % variant.group == 0; };
-  if (variant.group == 1 || !has_groups_in_runs(program, variant)) return;
+  if (variant.group == 1 || program.extent[0] % variant.group != 0) return;
   for (const Instruction& instruction : program.code) {
     if (instruction.op != Op::load || variant.routes[instruction.access] != Route::single) continue;
     const auto& [handle, offset, stride, reach] = program.accesses[instruction.access];
@@ -96,29 +91,31 @@ void choose_runs(const Program& program, Variant& variant) {
   }
 }
 
-// Returns the number of loads that stay where they are along a line.
-std::size_t choose_lines(const Program& program, Variant& variant) {
-  if (!program.has_lines_along_an_axis()) return 0;
-  // Slots that each keep their own place take so many registers that dividing is quicker.
-  variant.follows_lines = program.rank() == 2 && program.reduction.length > longest_slot &&
-                          (variant.loop == Loop::segment || has_groups_in_runs(program, variant));
+void choose_lines(const Program& program, Variant& variant) {
+  if (!program.has_lines_along_an_axis()) return;
+  // For four packed slots that may straddle two runs, dividing is quicker than the registers for each.
+  const bool is_crowded = variant.loop == Loop::slot && variant.step == 1 && variant.group > 2 &&
+                          program.extent[0] % variant.group != 0;
+  variant.follows_lines = program.rank() == 2 && program.reduction.length > longest_slot && !is_crowded;
   const std::size_t along = program.reduction.in_segments || program.rank() == 1 ? 0 : 1;
-  std::size_t count = 0;
   for (const Instruction& instruction : program.code) {
-    if (instruction.op != Op::load || program.accesses[instruction.access].stride[along] != 0) continue;
-    variant.routes[instruction.access] = Route::by_line;
-    ++count;
+    if (instruction.op == Op::load && program.accesses[instruction.access].stride[along] == 0)
+      variant.routes[instruction.access] = Route::by_line;
   }
-  return count;
 }
 
-// Enough loads under way to keep memory busy. `operands` are those that move along a line.
-std::uint8_t batch_for(const Program& program, const Variant& variant, std::size_t operands) {
-  const int group = variant.group;
-  if (variant.loop == Loop::slot && program.reduction.length > longest_slot)
-    return static_cast<std::uint8_t>((operands <= 2 ? 16 : 8) / std::max(group, 2));
-  const int points = operands <= 1 && variant.loop == Loop::segment ? 16 : 8;
-  return static_cast<std::uint8_t>(std::max(1, points / std::max(group, 4)));
+// Enough loads under way to keep memory busy. Those that repeat along an axis come from the cache.
+std::uint8_t batch_for(const Program& program, const Variant& variant) {
+  const auto streams = std::ranges::count_if(program.code, [&](const Instruction& instruction) {
+    if (instruction.op != Op::load) return instruction.op == Op::gather;
+    const Strides& stride = program.accesses[instruction.access].stride;
+    return std::count(stride.begin(), stride.begin() + variant.rank, 0) == 0;
+  });
+  const bool is_slot = variant.loop == Loop::slot;
+  const bool is_short = is_slot && program.reduction.length <= longest_slot;
+  const int points = streams <= 1 && !is_short ? 16 : 8;
+  return static_cast<std::uint8_t>(
+      std::max(1, points / std::max<int>(variant.group, is_slot && !is_short ? 2 : 4)));
 }
 
 }  // namespace
@@ -146,8 +143,8 @@ Variant choose_variant(const Program& program, std::size_t block_threads, const 
     variant.group = static_cast<std::uint8_t>(fitted(is_light ? 4 : 1));
     variant.step = variant.loop == Loop::segment ? 1 : warp;
   }
-  const std::size_t by_line = has_lines ? choose_lines(program, variant) : 0;
-  if (is_light && reduces) variant.batch = batch_for(program, variant, program.accesses.size() - by_line - 1);
+  if (has_lines) choose_lines(program, variant);
+  if (is_light && reduces) variant.batch = batch_for(program, variant);
   return variant;
 }
 
