@@ -26,7 +26,8 @@ void queue_split(const TensorJob& job, void* stream) {
   const auto queue = static_cast<cudaStream_t>(stream);
   const uint32_t lines = std::max(job.a.tiles, job.b.tiles) * tile_lines;
   const uint32_t panels = (job.a.tiles + (job.is_symmetric ? 0 : job.b.tiles)) * job.chunks;
-  begin_split<<<1 + (lines + split_threads - 1) / split_threads, split_threads, 0, queue>>>(job);
+  begin_split<<<sampling_blocks + (lines + split_threads - 1) / split_threads, split_threads, 0, queue>>>(
+      job);
   find_peaks<<<panels, split_threads, 0, queue>>>(job);
   write_halves<<<panels, split_threads, 0, queue>>>(job);
   check(cudaGetLastError());

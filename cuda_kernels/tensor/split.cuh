@@ -4,6 +4,9 @@
 
 #include <cuda_fp16.h>
 
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+
 #include "layout.cuh"
 
 namespace tatu::detail::cuda {
@@ -33,20 +36,25 @@ __device__ T max_of(T value) {
   return merged<lanes>(value, [](T a, T b) { return max(a, b); });
 }
 
+// The two factors of one term of a sampled sum.
+__device__ inline float2 factors_of(const TensorJob& job, uint32_t sample, uint64_t term) {
+  const auto element = [&](const SplitFactor& factor, uint64_t place) {
+    const uint64_t line = place * (factor.lines - 1) / (sampled_sums - 1);
+    return factor.elements[line * factor.line_stride + term * factor.term_stride];
+  };
+  return {element(job.a, sample), element(job.b, 3 * sample % sampled_sums)};
+}
+
 // Each warp looks at one element of the result, and each lane at a run of its terms. Sums with few terms
 // that count are refused here only to spare the passes below. A float sum loses less than the halves do if
 // it stays small for most of its way, so those are refused too whose neighbouring terms cancel, or whose
 // last terms dominate.
 __device__ inline void sample_sums(const TensorJob& job) {
   constexpr uint32_t run = least_terms / 32;
-  constexpr uint32_t warps = split_threads / 32;
+  static_assert(split_threads == 32 * sampled_sums);
   const uint32_t warp = threadIdx.x / 32;
   const uint64_t lane = threadIdx.x % 32;
   const uint64_t first = lane == 31 ? job.terms - run : lane * (job.terms / run) / 32 * run;
-  const auto element = [&](const SplitFactor& factor, uint64_t place, uint32_t term) {
-    const uint64_t line = place * (factor.lines - 1) / (warps - 1);
-    return factor.elements[line * factor.line_stride + (first + term) * factor.term_stride];
-  };
 
   double terms[run];
   double sum = 0;
@@ -55,8 +63,7 @@ __device__ inline void sample_sums(const TensorJob& job) {
   double peak = 0;
   bool is_whole = true;
   for (uint32_t k = 0; k < run; ++k) {
-    const float a = element(job.a, warp, k);
-    const float b = element(job.b, 3 * warp % warps, k);
+    const auto [a, b] = factors_of(job, warp, first + k);
     is_whole &= (a == rintf(a)) & (b == rintf(b));
     terms[k] = double{a} * b;
     sum += terms[k];
@@ -75,13 +82,51 @@ __device__ inline void sample_sums(const TensorJob& job) {
   const bool does_end_dominate = lane == 31 && magnitudes > 8 * mean * sqrtf(job.terms);
   const bool is_refused = __syncthreads_or(!is_dense || !does_grow || does_end_dominate);
   is_whole = __syncthreads_and(is_whole);
-  if (threadIdx.x == 0) *job.verdict = {is_refused, is_whole, {0, 0}};
+  if (threadIdx.x != 0) return;
+  job.verdict->is_sample_refused = is_refused;
+  job.verdict->is_sample_whole = is_whole;
+  job.verdict->most_faint[0] = job.verdict->most_faint[1] = 0;
 }
 
-// One block samples, and the others clear what the next two kernels add to.
+// Short runs cannot show that terms cancel over a long period. So a block follows one whole sum, a
+// stretch to each thread, and compares the mean square of its running value with that of a random walk.
+__device__ inline void follow_sum(const TensorJob& job, uint32_t sample) {
+  const uint64_t terms = job.terms;
+  const uint64_t first = threadIdx.x * terms / split_threads;
+  const uint32_t count = (threadIdx.x + 1) * terms / split_threads - first;
+  double running = 0;
+  double sum_of_running = 0;
+  double squares_of_running = 0;
+  double squares = 0;
+#pragma unroll 16
+  for (uint32_t k = 0; k < count; ++k) {
+    const auto [a, b] = factors_of(job, sample, first + k);
+    const double term = double{a} * b;
+    running += term;
+    sum_of_running += running;
+    squares_of_running += running * running;
+    squares += term * term;
+  }
+  using Scan = cub::BlockScan<double, split_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+  using Sum = cub::BlockReduce<double, split_threads>;
+  __shared__ Scan::TempStorage for_scan;
+  __shared__ Sum::TempStorage for_sums[2];
+  double before = 0;
+  Scan(for_scan).ExclusiveSum(running, before);
+  const double strayed =
+      Sum(for_sums[0]).Sum(squares_of_running + before * (2 * sum_of_running + count * before));
+  const double of_random_walk = Sum(for_sums[1]).Sum(squares) * terms / 2;
+  if (threadIdx.x == 0)
+    job.verdict->straying[sample] = of_random_walk > 0 ? fmin(strayed / of_random_walk, 100.0) : 1;
+}
+
+constexpr uint32_t sampling_blocks = sampled_sums + 1;
+
+// The first blocks sample, and the others clear what the next two kernels add to.
 __global__ void __launch_bounds__(split_threads) begin_split(const __grid_constant__ TensorJob job) {
-  if (blockIdx.x == 0) return sample_sums(job);
-  const uint32_t line = (blockIdx.x - 1) * split_threads + threadIdx.x;
+  if (blockIdx.x < sampled_sums) return follow_sum(job, blockIdx.x);
+  if (blockIdx.x == sampled_sums) return sample_sums(job);
+  const uint32_t line = (blockIdx.x - sampling_blocks) * split_threads + threadIdx.x;
   for (const SplitFactor* factor : {&job.a, &job.b}) {
     if (line < factor->tiles * tile_lines) factor->peaks[line] = factor->faint_counts[line] = 0;
   }

@@ -140,24 +140,22 @@ TEST_CASE("the error is within twice SGEMM's", "[tensor-cores]") {
 }
 
 // SGEMM's sums stay small here, so its error shrinks with their length, while the truncations of the tensor
-// cores all lean one way. A sample of short runs cannot see that.
-TEST_CASE("terms that cancel over each period lose no more than a float's last bit", "[tensor-cores]") {
+// cores all lean one way.
+TEST_CASE("the error is within twice SGEMM's where terms cancel over each period", "[tensor-cores]") {
   require_tensor_cores();
-  const auto [m, n, k] = deep;
-  for (const uword period : {32U, 48U, 100U}) {
-    frowvec pulse(period, fill::value(-0.25F));
-    pulse.head(period / 4).fill(0.75F);
-    const fmat pulses = repmat(pulse, m, k / period);
-    const fmat a = pulses % (1 + 0.01F * normal(m, pulses.n_cols));
-    const fmat b = 1 + 0.01F * normal(pulses.n_cols, n);
-    const mat expected = widened(a) * widened(b);
-    const mat scale = abs(widened(a)) * abs(widened(b));
-    const auto error_of = [&](const fmat& product) {
-      return mat(abs(widened(product) - expected) / scale).max();
-    };
-    const double sgemm_error = error_of(sgemm(a, b));
-    CAPTURE(period, sgemm_error);
-    CHECK(error_of(a * b) <= fdatum::eps);
+  for (const auto& [m, n, k] : {wide, Sizes{1500, 1500, 5000}, deep, Sizes{512, 512, 1'000'000}}) {
+    for (const uword period : {32U, 48U, 64U, 100U, 128U, 200U, 256U, 400U, 1000U}) {
+      CAPTURE(period);
+      frowvec pulse(period, fill::value(-0.25F));
+      pulse.head(period / 4).fill(0.75F);
+      const frowvec wave =
+          sin(fdatum::tau / static_cast<float>(period) * regspace<frowvec>(1, static_cast<float>(period)));
+      for (const frowvec& cycle : {pulse, wave}) {
+        const fmat cycles = repmat(cycle, m, k / period);
+        check_accuracy("periodic", Path::either, cycles % (1 + 0.01F * normal(m, cycles.n_cols)),
+                       1 + 0.01F * normal(cycles.n_cols, n));
+      }
+    }
   }
 }
 

@@ -31,11 +31,15 @@ struct SplitFactor {
   void* halves{};
 };
 
+inline constexpr std::uint32_t sampled_sums = 8;
+
 struct Verdict {
   std::uint32_t is_sample_refused{};
   std::uint32_t is_sample_whole{};
   /// In any line of A, and of B.
   std::uint32_t most_faint[2]{};
+  /// How far each sampled sum strays from 0 on its way, where terms of random signs give 1 on average.
+  float straying[sampled_sums]{};
 };
 
 struct TensorJob {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <numeric>
 #include <optional>
 
 #include "backend/trace.hpp"
@@ -12,6 +13,7 @@ namespace tatu::detail::cuda {
 namespace {
 
 constexpr uword tile_elements = uword{tile_lines} * tile_lines;
+constexpr float least_straying = 0.2F;  // One product of random signs in about 10^4 has less.
 
 std::uint32_t count_of_parts(uword size, uword part) {
   return static_cast<std::uint32_t>(divide_up(size, part));
@@ -112,7 +114,9 @@ bool is_accepted(const TensorJob& job, Backend& backend) {
   Verdict verdict{};
   backend.download(&verdict, {job.verdict}, sizeof(verdict));
   const uword faint = uword{verdict.most_faint[0]} + verdict.most_faint[job.is_symmetric ? 0 : 1];
-  return verdict.is_sample_refused == 0 && faint <= job.terms - job.terms / 8;
+  // A sum that stays near 0 loses little in SGEMM, while the tensor cores' truncations may all lean one way.
+  const float straying = std::reduce(std::begin(verdict.straying), std::end(verdict.straying)) / sampled_sums;
+  return straying >= least_straying && verdict.is_sample_refused == 0 && faint <= job.terms - job.terms / 8;
 }
 
 }  // namespace
