@@ -6,6 +6,14 @@ class Mat;
 }  // namespace coot
 float first_element(const coot::Mat<float>& matrix);
 
+#include <string>
+
+#include "core/environment.hpp"
+
+// Read before the header's default can take its place.
+const std::string users_backend(tatu::detail::environment("TATU_BACKEND"));
+
+#define COOT_DEFAULT_BACKEND CL_BACKEND
 #include <bandicoot>
 
 #include "support/catch.hpp"
@@ -60,6 +68,11 @@ TEST_CASE("Bandicoot's own names work", "[interop]") {
   coot::coot_synchronise();
   tatu::Rng same(7);
   CHECK(first_element(drawn) == tatu::randu<float>(same));
+}
+
+TEST_CASE("COOT_DEFAULT_BACKEND holds, unless TATU_BACKEND is set", "[interop][coot-default]") {
+  const std::string expected = users_backend.empty() ? "opencl" : users_backend;
+  CHECK(coot::fmat(1, 1).device().name.starts_with(expected));
 }
 
 TEST_CASE("matrices, vectors and cubes convert both ways", "[interop]") {

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cstdlib>
+
 #include "tatu/tatu.hpp"
 
 #if __has_include(<armadillo>)
@@ -17,6 +19,16 @@ namespace coot {
 
 using namespace tatu;
 namespace coot_rng = tatu::rng;
+
+#ifdef COOT_DEFAULT_BACKEND
+// Through the environment, so that nothing starts or throws before `main`, and the user can still choose.
+[[maybe_unused]] static const int default_backend_status = [] {
+  [[maybe_unused]] constexpr const char* CUDA_BACKEND = "cuda";
+  [[maybe_unused]] constexpr const char* CL_BACKEND = "opencl";
+  const char* const chosen = std::getenv("TATU_BACKEND");
+  return chosen != nullptr && *chosen != '\0' ? 0 : setenv("TATU_BACKEND", COOT_DEFAULT_BACKEND, 1);
+}();
+#endif
 
 struct coot_version {
   static constexpr unsigned major = COOT_VERSION_MAJOR;
