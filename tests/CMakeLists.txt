@@ -46,6 +46,13 @@ function(tatu_add_test name backend)
     "TATU_BACKEND=${backend};TATU_ENGINE=;POCL_WORK_GROUP_SPECIALIZATION=0;TATU_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/kernel-cache")
 endfunction()
 
+# For tests that cannot even be built.
+function(tatu_skip_tests missing)
+  foreach(name ${ARGN})
+    tatu_add_test(${name} cpu sh -c "echo skipped: there is no ${missing} && exit 77")
+  endforeach()
+endfunction()
+
 # One table of cases, run on every backend.
 foreach(backend cpu opencl cuda)
   foreach(tag matrix endurance flat-memory kernels functions views shapes reductions accuracy property fusion)
@@ -54,6 +61,8 @@ foreach(backend cpu opencl cuda)
 endforeach()
 foreach(backend opencl cuda)
   tatu_add_test(${backend}.foreign-binary ${backend} tatu_tests [foreign-binary])
+  tatu_add_test(${backend}.full-device ${backend} tatu_tests [full-device])
+  set_tests_properties(${backend}.full-device PROPERTIES RUN_SERIAL ON)
 endforeach()
 foreach(tag pool disk-cache registry threads interpreter baseline avx2 avx512)
   tatu_add_test(${tag} cpu tatu_tests [${tag}])
@@ -62,7 +71,7 @@ set_property(TEST pool APPEND PROPERTY ENVIRONMENT TATU_POOL=1)
 if(TATU_HAS_CUDA)
   tatu_add_test(nvrtc cpu tatu_tests [nvrtc])
 else()
-  tatu_add_test(nvrtc cpu sh -c "echo skipped: there is no CUDA toolkit && exit 77")
+  tatu_skip_tests("CUDA toolkit" nvrtc)
 endif()
 
 # ThreadSanitizer needs only these, and so a quicker build.

@@ -38,7 +38,10 @@ class Cube : public detail::Dense<Cube<T>, T, detail::Form::cube>, public detail
   Cube(const T* elements, uword rows, uword cols, uword slices) {
     this->write_all({rows, cols, slices}, elements);
   }
-  Cube(T* elements, uword rows, uword cols, uword slices, bool copy = true, bool strict = false) {
+#ifdef TATU_REFUSES_BARE_POINTERS
+  Cube(T*, uword, uword, uword) = delete;  // Use wrap_cuda, or a pointer to const.
+#endif
+  Cube(T* elements, uword rows, uword cols, uword slices, bool copy, bool strict = false) {
     this->use_memory({rows, cols, slices}, elements, copy, strict);
   }
   Cube(const Cube& other) : Base() { this->assign(other.expression()); }

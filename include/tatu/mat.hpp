@@ -44,9 +44,12 @@ class Mat : public detail::Dense<Mat<T>, T, detail::Form::matrix>, public detail
   /// Copies column-major elements from the host.
   Mat(const T* elements, uword rows, uword cols) { this->write_all({rows, cols}, elements); }
   /// Unless `copy`, works in that memory: with `strict` for good, and otherwise until its size changes.
-  Mat(T* elements, uword rows, uword cols, bool copy = true, bool strict = false) {
+  Mat(T* elements, uword rows, uword cols, bool copy, bool strict = false) {
     this->use_memory({rows, cols}, elements, copy, strict);
   }
+#ifdef TATU_REFUSES_BARE_POINTERS
+  Mat(T*, uword, uword) = delete;  // Use wrap_cuda, or a pointer to const.
+#endif
   Mat(const std::vector<T>& elements) { *this = elements; }
   Mat(std::initializer_list<T> elements) { *this = elements; }
   Mat(Rows rows) { *this = rows; }

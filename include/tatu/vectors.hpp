@@ -18,14 +18,15 @@ class Vector : public Mat<T>, public VectorViews<Self, T, layout> {
 
   Vector() noexcept : Mat<T>(layout) {}
   explicit Vector(uword length) : Vector(length, fill::zeros) {}
-  explicit Vector(uword rows, uword cols) : Vector(rows, cols, fill::zeros) {}
+  explicit Vector(uword row_count, uword col_count) : Vector(row_count, col_count, fill::zeros) {}
   explicit Vector(SizeMat size) : Vector(size, fill::zeros) {}
   template <class Tag>
   Vector(uword length, const fill::fill_class<Tag>& form) : Vector() {
     this->generate(this->vector_shape(length), form.tag.template generator<T>());
   }
   template <class Tag>
-  Vector(uword rows, uword cols, const fill::fill_class<Tag>& form) : Vector(SizeMat(rows, cols), form) {}
+  Vector(uword row_count, uword col_count, const fill::fill_class<Tag>& form)
+      : Vector(SizeMat(row_count, col_count), form) {}
   template <class Tag>
   Vector(SizeMat size, const fill::fill_class<Tag>& form) : Vector() {
     this->generate(size, form.tag.template generator<T>());
@@ -35,6 +36,10 @@ class Vector : public Mat<T>, public VectorViews<Self, T, layout> {
   Vector(const Element* elements, uword length) : Vector() {
     this->write_all(this->vector_shape(length), elements);
   }
+#ifdef TATU_REFUSES_BARE_POINTERS
+  template <class Element, class = std::enable_if_t<std::is_same_v<Element, T>>>
+  Vector(Element*, uword) = delete;  // Use wrap_cuda, or a pointer to const.
+#endif
   Vector(T* elements, uword length, bool copy, bool strict = false) : Vector() {
     this->use_memory(this->vector_shape(length), elements, copy, strict);
   }

@@ -55,6 +55,13 @@ TEST_CASE("each library's functions keep to its own types", "[interop]") {
   CHECK(randi<int>(arma::distr_param(3, 3)) + randi<int>(coot::distr_param(4, 4)) == 7);
 }
 
+// Bandicoot takes a bare pointer for CUDA memory, which must not be read as the host's.
+static_assert(!std::is_constructible_v<coot::fmat, float*, int, int> &&
+              !std::is_constructible_v<coot::fvec, float*, int> &&
+              !std::is_constructible_v<coot::fcube, float*, int, int, int>);
+static_assert(std::is_constructible_v<coot::fmat, const float*, int, int> &&
+              std::is_constructible_v<coot::fmat, float*, int, int, bool>);
+
 TEST_CASE("Bandicoot's own names work", "[interop]") {
   STATIC_REQUIRE(coot::is_coot_type<coot::subview<float>>::value);
   STATIC_REQUIRE(!coot::is_coot_type<arma::mat>::value);

@@ -15,6 +15,8 @@ tatu_add_test(cpu.borrowed-edge cpu tatu_limits_tests [borrowed-edge])
 tatu_add_test(cuda.compute-sanitizer cuda bash ${CMAKE_CURRENT_SOURCE_DIR}/compute_sanitizer.sh ${tests}
               "${CUDAToolkit_BIN_DIR}")
 if(NOT TATU_HAS_OPENCL)
+  tatu_skip_tests("OpenCL backend" opencl.no-doubles opencl.small-buffers opencl.small-groups-libraries
+                  oclgrind.every-kernel oclgrind.little-local-memory oclgrind.one-thread)
   return()
 endif()
 

@@ -53,7 +53,10 @@ TEST_CASE("sorts, scans and searches", "[tour]") {
 // `sort` takes this way only for columns that a simulator would spend minutes on.
 TEST_CASE("the sort by digits", "[tour]") {
   detail::KernelAlgorithms algorithms(device());
-  if (!algorithms.has_room_for_digits()) return;
+  if (!algorithms.has_room_for_digits()) {
+    CHECK((device().target().shared_bytes < 16 << 10 || device().block_threads() < 256));
+    return;
+  }
   const Twins a(16 * device().block_threads() + 7, 1, 1);
   const detail::Array source(device(), a.ours.expression());
   const detail::Array sorted(device(), source.type, source.rows, 1);

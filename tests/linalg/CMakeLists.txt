@@ -19,6 +19,8 @@ endforeach()
 if(TATU_HAS_CUDA)
   target_compile_definitions(tatu_linalg_tests PRIVATE TATU_WITH_NVRTC)
   tatu_add_test(tall-qr-kernels cpu tatu_linalg_tests [tall-qr-kernels])
+else()
+  tatu_skip_tests("CUDA toolkit" tall-qr-kernels)
 endif()
 
 # A program of its own, since cuBLAS is slow to load.
@@ -29,4 +31,6 @@ if(TARGET tatu_tensor_kernels)
   tatu_add_test(cuda.tensor-cores cuda tatu_tensor_tests [tensor-cores])
   # One case fills the card's memory.
   set_tests_properties(cuda.tensor-cores PROPERTIES RUN_SERIAL ON)
+else()
+  tatu_skip_tests(nvcc cuda.tensor-cores)
 endif()

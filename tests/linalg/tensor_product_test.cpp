@@ -159,6 +159,14 @@ TEST_CASE("the error is within twice SGEMM's where terms cancel over each period
   }
 }
 
+TEST_CASE("a row that grows does not hide others that cancel", "[tensor-cores]") {
+  require_tensor_cores();
+  const auto [m, n, k] = deep;
+  fmat a = repmat(join_rows(0.75F * ones<frowvec>(8), -0.25F * ones<frowvec>(24)), m, k / 32);
+  a.row(0).ones();
+  check_accuracy("periodic but for one row", Path::cublas, a, 1 + 0.01F * normal(a.n_cols, n));
+}
+
 TEST_CASE("whole numbers are exact for all transposes, views and scalars", "[tensor-cores][memory-check]") {
   require_tensor_cores();
   for (const auto& [m, n, k] : {wide, deep}) {

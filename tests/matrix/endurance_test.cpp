@@ -146,6 +146,28 @@ TEST_CASE("a statement that runs out of memory changes nothing", "[endurance]") 
   }
 }
 
+TEST_CASE("a full GPU refuses a statement, and runs it once there is room", "[full-device]") {
+  if (!current_device().is_gpu) skip("filling this device would fill the machine");
+  fmat A(2000, 2000, fill::ones);
+  const auto double_it = [&] { A = A + A.t(); };  // It needs a second buffer.
+  double_it();
+  CHECK(accu(A) == 8e6F);
+  {
+    std::vector<fvec> hoard;
+    for (uword count = uword{1} << 32; count >= uword{1} << 19;) {
+      try {
+        hoard.emplace_back(count, fill::none);
+      } catch (const std::bad_alloc&) {
+        count /= 2;
+      }
+    }
+    CHECK_THROWS_AS(double_it(), std::bad_alloc);
+    CHECK(accu(A) == 8e6F);
+  }
+  double_it();
+  CHECK(accu(A) == 16e6F);
+}
+
 // The rounds are of eight statements. They go on to new sizes and parameters, which no cache may keep for
 // ever.
 TEST_CASE("memory stays flat over a million statements", "[flat-memory]") {

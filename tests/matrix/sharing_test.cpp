@@ -82,7 +82,7 @@ TEST_CASE("a loop over iterators may use its matrix on the device", "[matrix]") 
 
 TEST_CASE("threads write disjoint elements and views at once", "[matrix]") {
   constexpr uword rounds = 50;
-  mat A(6, 300);
+  mat A(8, 300);
   {
     std::vector<std::jthread> threads;
     for (uword row = 0; row < A.n_rows; ++row) {
@@ -96,7 +96,7 @@ TEST_CASE("threads write disjoint elements and views at once", "[matrix]") {
       });
     }
   }
-  CHECK(elements<double>(sum(A, 1) / (300 * rounds)) == Doubles{1, 2, 2, 1, 1, 1});
+  CHECK(elements<double>(sum(A, 1) / (300 * rounds)) == Doubles{1, 2, 2, 1, 1, 1, 1, 1});
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 if(NOT TARGET tatu_mpi)
-  tatu_add_test(mpi cpu sh -c "echo skipped: the MPI component is not built && exit 77")
+  tatu_skip_tests("MPI component" mpi)
   return()
 endif()
 set(MPI_CXX_SKIP_MPICXX ON)
@@ -34,6 +34,8 @@ foreach(ranks 1 2 3 4)
   tatu_add_mpi_test(${ranks} cpu ${ranks} ${tests})
 endforeach()
 tatu_add_mpi_test(exit cpu 3 ${tests} [exit])
+tatu_add_mpi_test(large cpu 2 ${tests} [large])
+set_tests_properties(cpu.mpi.large PROPERTIES RESOURCE_LOCK gigabytes)
 tatu_add_mpi_test(2 cuda 2 ${tests})
 tatu_add_test(cuda.mpi.direct cuda bash ${CMAKE_CURRENT_SOURCE_DIR}/if_cuda_aware.sh
               bash ${PROJECT_SOURCE_DIR}/tests/scripts/if_present.sh $<TARGET_FILE:tatu_mpi_tests>

@@ -52,8 +52,8 @@ TEST_CASE("a rank without memory fails the next collective on all", "[staging]")
   mpi::fvec x(count, partitions_of(size(count, 1), {0}).back());
   const mpi::fvec y = 2 * x;
   mpi::fvec untouched(3, fill::ones);
-  CHECK(throws<mpi::Error>(last_rank() + ": std::bad_alloc", [&] { return accu(y); }));
-  CHECK(throws<mpi::Error>(last_rank() + ": std::bad_alloc", [&] { untouched = max(mpi::fmat(y)); }));
+  CHECK(throws<mpi::Error>(last_rank() + ": no room for", [&] { return accu(y); }));
+  CHECK(throws<mpi::Error>(last_rank() + ": no room for", [&] { untouched = max(mpi::fmat(y)); }));
   CHECK(throws<std::bad_alloc>("", [&] { return y.local(); }) == is_last_rank());
   CHECK(accu(untouched) == 3);
   x = untouched;

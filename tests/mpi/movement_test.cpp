@@ -191,7 +191,7 @@ TEST_CASE("a CUDA-aware MPI moves elements without a copy on the host", "[.direc
   CHECK(are_close<float>(sums, sum(A)));
 }
 
-// It takes several GB, so it runs only when it is named.
+// It takes several GB, so it has a test of its own.
 TEST_CASE("more than 2^31 elements move, and are counted", "[.large]") {
   world();
   const uword count = (uword{1} << 31) + 1001;

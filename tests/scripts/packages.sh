@@ -55,4 +55,4 @@ fi
 echo "== FetchContent, with clang++ building the library"
 use_with_cmake "$scratch/fetched" clang++ 20 -DTATU_URL="file://$root" -DTATU_TAG="$(git -C "$root" rev-parse HEAD)" \
   -DTATU_UNITY=ON "$@"
-echo "All passed."
+echo "All passed, but for any that are marked above as skipped."

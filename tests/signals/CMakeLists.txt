@@ -11,7 +11,7 @@ function(tatu_add_fourier_test name backend module tag)
   if(TARGET tatu_${module})
     tatu_add_test(${name} ${backend} tatu_signals_tests [${tag}])
   else()
-    tatu_add_test(${name} ${backend} sh -c "echo skipped: there is no ${module} module && exit 77")
+    tatu_skip_tests("${module} module" ${name})
   endif()
 endfunction()
 

@@ -16,6 +16,9 @@ void tatu::test::skip(const std::string& reason) {
 int main(int argc, char** argv) try {
   Catch::Session session;
   if (const int status = session.applyCommandLine(argc, argv); status != 0) return status;
+#if CATCH_VERSION_MAJOR == 2
+  session.configData().warnings = Catch::WarnAbout::NoTests;  // Or a filter that matches nothing would pass.
+#endif
   const char* wanted = std::getenv("TATU_BACKEND");
   const auto is_wanted = [&](const tatu::Device& device) {
     return device.backend == wanted || device.name == wanted;

@@ -10,6 +10,8 @@
 #define TATU_HOME arma
 #elif __has_include(<tatu_as_bandicoot.hpp>)
 #define TATU_HOME coot
+// Bandicoot takes a bare pointer for CUDA memory, so those constructors are refused.
+#define TATU_REFUSES_BARE_POINTERS
 #endif
 
 #ifdef TATU_HOME

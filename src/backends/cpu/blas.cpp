@@ -7,6 +7,7 @@
 
 #include "backends/cpu/blas_threads.hpp"
 #include "backends/cpu/fortran.hpp"
+#include "core/rounding.hpp"
 #include "linalg/multiply.hpp"
 
 #define TATU_BLAS(name) form_for<T>(cblas_s##name, cblas_d##name, cblas_c##name, cblas_z##name)
@@ -80,6 +81,7 @@ void multiply_slice(const Multiplication& work) {
 // brief cannot afford to wait for one that has lost its core.
 void multiply_in_strips(const Multiplication& gemv) {
   constexpr uword elements_per_thread = 65536;
+  constexpr uword most_strips = 64;  // OpenBLAS has buffers for only so many callers.
   const uword terms = gemv.a.cols();
   const BlasThreads threads(gemv.a.block, true);
   const auto multiply_strip = [&](uword first, uword end) {
@@ -89,7 +91,10 @@ void multiply_in_strips(const Multiplication& gemv) {
         gemv.c.cols == 1 ? gemv.c.part(first, 0, end - first, 1) : gemv.c.part(0, first, 1, end - first);
     with_field(gemv.c.type, [&]<class T>(T) { multiply_by_vector<T>(strip); });
   };
-  in_parallel(gemv.a.rows(), std::max(least_strip, elements_per_thread / terms), 16, multiply_strip);
+  in_parallel(
+      gemv.a.rows(),
+      std::max<uword>({least_strip, elements_per_thread / terms, divide_up(gemv.a.rows(), most_strips)}), 16,
+      multiply_strip);
 }
 
 class HostBlas final : public Blas {

@@ -70,7 +70,8 @@ class CudaKernel final : public JitBackend::Kernel {
 /// Host memory that kernels write directly, which saves the copy back.
 class MappedMemory final : public Allocator {
  public:
-  explicit MappedMemory(const CUcontext& context) : context_(context) {}
+  MappedMemory(const CUcontext& context, const std::unique_ptr<Stream>& stream)
+      : context_(context), stream_(stream) {}
 
   Handle allocate_block(std::size_t bytes) override {
     const InContext scope(context_);
@@ -80,10 +81,13 @@ class MappedMemory final : public Allocator {
     check(result);
     return memory;
   }
-  void free_block(Handle handle) noexcept override { cuMemFreeHost(handle); }
+  void free_block(Handle handle) noexcept override {
+    stream_->free_after_work(context_, [handle] { cuMemFreeHost(handle); });
+  }
 
  private:
   const CUcontext& context_;
+  const std::unique_ptr<Stream>& stream_;
 };
 
 JitBackend::Target target_of(CUdevice device) {
@@ -118,13 +122,7 @@ class CudaBackend final : public JitBackend {
   }
 
   void free_block(Handle handle) noexcept override {
-    try {
-      const InContext scope(context_);
-      wait();  // Queued work may still use the block.
-      cuMemFree(pointer_to({handle}));
-    } catch (const std::exception&) {
-      // The driver has shut down, or the device has failed, as the next operation will say.
-    }
+    stream_->free_after_work(context_, [handle] { cuMemFree(pointer_to({handle})); });
   }
 
   std::shared_ptr<void> admit(Handle memory, std::size_t bytes) override {
@@ -240,7 +238,7 @@ class CudaBackend final : public JitBackend {
   int architecture_;
   CUcontext context_ = nullptr;
   std::unique_ptr<Stream> stream_;
-  MappedMemory mapped_{context_};
+  MappedMemory mapped_{context_, stream_};
   std::mutex upload_mutex_;
   Handle upload_ring_ = nullptr;
   std::size_t upload_offset_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "backends/cuda/driver.hpp"
 
@@ -49,9 +50,25 @@ CUstream Stream::flushed() {
 }
 
 void Stream::wait() {
-  check(cuStreamSynchronize(flushed()));
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  flush();
+  const auto releases = std::exchange(releases_, {});
   since_wait_ = hidden_launches_ = 0;
+  lock.unlock();
+  check(cuStreamSynchronize(stream_));
+  for (const auto& release : releases) release();
+}
+
+void Stream::free_after_work(CUcontext context, std::function<void()> release) noexcept {
+  try {
+    const InContext scope(context);
+    std::unique_lock lock(mutex_);
+    releases_.push_back(std::move(release));
+    lock.unlock();
+    wait();
+  } catch (const std::exception&) {
+    // The driver has shut down, or refuses work, as the next operation will say.
+  }
 }
 
 void Stream::lend(const std::function<void(void*)>& work) {

@@ -39,6 +39,8 @@ class Stream {
   /// The driver's stream, with all work so far in it.
   CUstream flushed();
   void wait();
+  /// Waits, since queued work may still use the memory. If that fails, `release` is left to a later wait.
+  void free_after_work(CUcontext context, std::function<void()> release) noexcept;
   /// Nothing is held while `work` runs, since it may put its own calls between launches.
   void lend(const std::function<void(void*)>& work);
   /// Nothing is held from here on.
@@ -66,6 +68,7 @@ class Stream {
   CUstream stream_ = nullptr;
   std::mutex mutex_;
   std::deque<Launch> held_;
+  std::vector<std::function<void()>> releases_;
   std::uint64_t held_points_ = 0;
   std::uint64_t since_wait_ = 0;       // Launches.
   std::uint64_t hidden_launches_ = 0;  // So many cost nothing, since the device is still at a long kernel.

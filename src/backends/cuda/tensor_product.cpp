@@ -13,7 +13,6 @@ namespace tatu::detail::cuda {
 namespace {
 
 constexpr uword tile_elements = uword{tile_lines} * tile_lines;
-constexpr float least_straying = 0.2F;  // One product of random signs in about 10^4 has less.
 
 std::uint32_t count_of_parts(uword size, uword part) {
   return static_cast<std::uint32_t>(divide_up(size, part));
@@ -108,15 +107,21 @@ std::optional<Buffer> workspace_for(TensorJob& job, Backend& backend) {
   return workspace;
 }
 
+// A sum that stays near 0 loses little in SGEMM, while the tensor cores' truncations may all lean one way.
+bool do_sums_stray(const Verdict& verdict) {
+  constexpr float least_mean = 0.2F;  // One product of random signs in about 10^4 has less.
+  const auto& samples = verdict.straying;
+  return std::reduce(std::begin(samples), std::end(samples)) >= least_mean * sampled_sums &&
+         std::ranges::count_if(samples, [](float one) { return one < least_mean / 10; }) < 2;
+}
+
 // Whether in every sum an eighth of the terms have no faint factor. Then what small elements lose to the
 // halves' narrow range does not show, and no sum is a copy of one element, which would have to be exact.
 bool is_accepted(const TensorJob& job, Backend& backend) {
   Verdict verdict{};
   backend.download(&verdict, {job.verdict}, sizeof(verdict));
   const uword faint = uword{verdict.most_faint[0]} + verdict.most_faint[job.is_symmetric ? 0 : 1];
-  // A sum that stays near 0 loses little in SGEMM, while the tensor cores' truncations may all lean one way.
-  const float straying = std::reduce(std::begin(verdict.straying), std::end(verdict.straying)) / sampled_sums;
-  return straying >= least_straying && verdict.is_sample_refused == 0 && faint <= job.terms - job.terms / 8;
+  return do_sums_stray(verdict) && verdict.is_sample_refused == 0 && faint <= job.terms - job.terms / 8;
 }
 
 }  // namespace
