@@ -162,8 +162,8 @@ TEST_CASE("a full GPU refuses a statement, and runs it once there is room", "[fu
       }
     }
     CHECK_THROWS_AS(double_it(), std::bad_alloc);
-    CHECK(accu(A) == 8e6F);
   }
+  CHECK(accu(A) == 8e6F);
   double_it();
   CHECK(accu(A) == 16e6F);
 }
