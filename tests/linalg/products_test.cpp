@@ -213,6 +213,23 @@ TEST_CASE("a product keeps NaN, and its scalars keep their range", "[products]")
                                  [&] { return A * A.head_rows(3); }));
 }
 
+// On the CPU it then runs in strips, on that statement's threads. A new thread has made no other call of
+// BLAS.
+TEST_CASE("a matrix times a vector is exact after a large statement", "[products]") {
+  arma::arma_rng::set_seed(1);
+  const auto a = arma::randi<arma::fmat>(701, 403, arma::distr_param(-9, 9));
+  const auto statements = [](const auto& A) {
+    auto C = A;
+    C.col(0) = abs(A) * A.row(1).t();
+    C.row(1) = A.col(2).t() * abs(A);
+    C.col(3) += 2 * abs(A) * A.row(4).t();
+    return std::vector<float>(std::as_const(C).begin(), std::as_const(C).end());
+  };
+  std::vector<float> ours;
+  std::jthread([&] { ours = statements(fmat(a.memptr(), a.n_rows, a.n_cols)); }).join();
+  CHECK((ours == statements(a)));
+}
+
 TEST_CASE("threads multiply and solve at once", "[products]") {
   const mat A = as<double>(Field{}.positive_definite(20));
   std::array<double, 4> errors{};

@@ -24,7 +24,7 @@ CBLAS_TRANSPOSE flag_of(Transpose transpose) {
 template <class Call>
 void with_library(std::initializer_list<Block> arguments, const Call& call) {
   const auto is_smaller = [](const Block& a, const Block& b) { return a.rows * a.cols < b.rows * b.cols; };
-  const BlasThreads threads(std::max(arguments, is_smaller), false);
+  const BlasThreads threads(std::max(arguments, is_smaller), BlasThreads::Use::shared);
   with_field(arguments.begin()->type, call);
 }
 
@@ -77,13 +77,12 @@ void multiply_slice(const Multiplication& work) {
    TATU_MEMORY(work.b.block), passed(beta), TATU_MEMORY(work.c));
 }
 
-// On the threads that run the statements round it. BLAS's own would contend with those, and a product this
-// brief cannot afford to wait for one that has lost its core.
+// On OpenMP's threads or on BLAS's, whichever are awake.
 void multiply_in_strips(const Multiplication& gemv) {
   constexpr uword elements_per_thread = 65536;
   constexpr uword most_strips = 64;  // OpenBLAS has buffers for only so many callers.
   const uword terms = gemv.a.cols();
-  const BlasThreads threads(gemv.a.block, true);
+  const BlasThreads threads(gemv.a.block, BlasThreads::Use::either);
   const auto multiply_strip = [&](uword first, uword end) {
     Multiplication strip = gemv;
     strip.a = gemv.a.part(first, 0, end - first, terms);
@@ -91,6 +90,7 @@ void multiply_in_strips(const Multiplication& gemv) {
         gemv.c.cols == 1 ? gemv.c.part(first, 0, end - first, 1) : gemv.c.part(0, first, 1, end - first);
     with_field(gemv.c.type, [&]<class T>(T) { multiply_by_vector<T>(strip); });
   };
+  if (!threads.is_single()) return multiply_strip(0, gemv.a.rows());
   in_parallel(
       gemv.a.rows(),
       std::max<uword>({least_strip, elements_per_thread / terms, divide_up(gemv.a.rows(), most_strips)}), 16,

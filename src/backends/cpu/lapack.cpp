@@ -37,7 +37,8 @@ bool is_quicker_alone(const Block& a) {
 
 template <class Call>
 decltype(auto) with_library(const Block& largest, const Call& call) {
-  const BlasThreads threads(largest, is_quicker_alone(largest));
+  const BlasThreads threads(largest,
+                            is_quicker_alone(largest) ? BlasThreads::Use::single : BlasThreads::Use::shared);
   return with_field(largest.type, call);
 }
 

@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <chrono>
 #include <exception>
 #include <utility>
 
@@ -17,7 +16,6 @@ namespace {
 bool is_forked = false;
 [[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 
-using Clock = std::chrono::steady_clock;
 constexpr auto foreign_spin = std::chrono::milliseconds(50);
 // In threads' worths. A job below this is over before it could win the cores back.
 constexpr std::uint64_t worth_a_contest = 128;
@@ -25,6 +23,11 @@ thread_local Clock::time_point contested_until;
 thread_local bool has_team = false;
 
 }  // namespace
+
+Clock::time_point& last_shareable_work() {
+  thread_local Clock::time_point time;
+  return time;
+}
 
 ForeignThreads::ForeignThreads() {
   if (std::exchange(has_team, false) && !is_forked) omp_pause_resource_all(omp_pause_soft);
@@ -38,8 +41,11 @@ void on_threads(std::uint64_t count, std::uint64_t per_thread, std::uint64_t uni
                 const std::function<void(std::uint64_t, std::uint64_t)>& work) {
   const auto threads = std::min(count / per_thread, static_cast<std::uint64_t>(omp_get_max_threads()));
   const auto start = Clock::now();
-  if (threads == 1 || is_forked || (count / per_thread < worth_a_contest && start < contested_until))
-    return work(0, count);
+  if (threads == 1 || is_forked || (count / per_thread < worth_a_contest && start < contested_until)) {
+    work(0, count);
+    last_shareable_work() = Clock::now();
+    return;
+  }
   has_team = true;
   const std::uint64_t share = divide_up(divide_up(count, unit), threads) * unit;
   std::exception_ptr failure;
@@ -56,7 +62,7 @@ void on_threads(std::uint64_t count, std::uint64_t per_thread, std::uint64_t uni
     }
   }
   // On a busy machine a thread waits milliseconds for a core, and all the others wait for it.
-  const auto end = Clock::now();
+  const auto end = last_shareable_work() = Clock::now();
   const auto lost = end - start - first_share * static_cast<Clock::rep>(2 * threads);
   if (lost > std::chrono::milliseconds(1))
     contested_until = end + std::min<Clock::duration>(30 * lost, std::chrono::seconds(1));

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 
 namespace tatu::detail::cpu {
+
+using Clock = std::chrono::steady_clock;
+
+/// When this thread last finished work that was worth several, whether or not it got them.
+Clock::time_point& last_shareable_work();
 
 void on_threads(std::uint64_t count, std::uint64_t per_thread, std::uint64_t unit,
                 const std::function<void(std::uint64_t, std::uint64_t)>& work);
