@@ -47,7 +47,8 @@ bool is_clearly_quicker(const TensorJob& job, uword multiprocessors) {
   const double terms = job.terms;
   const double share = job.is_symmetric && job.a.lines >= least_rank_update ? 0.55 : 1;
   const double cublas = 10 + share * terms * job.a.lines * job.b.lines / 25e6;
-  const double split = 30 + terms * static_cast<double>(split_lines(job)) / 23e4;
+  const double sampling = terms / 1e3;
+  const double split = 30 + sampling + terms * static_cast<double>(split_lines(job)) / 23e4;
   const double product = 0.5 * static_cast<double>(steps_for(job, job.stretches, multiprocessors));
   return cublas > 1.2 * (split + product);
 }
