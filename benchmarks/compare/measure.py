@@ -173,6 +173,8 @@ class Run:
                 if worker and not worker.is_alive and library not in plan.PYTHON_PEERS:
                     worker = self._start(library)  # It needs nothing from its preparation.
                 if worker:
+                    if self._options.device == "cpu":
+                        time.sleep(0.2)  # The last library's idle OpenBLAS threads spin for nearly so long.
                     began = time.time()
                     self._record(
                         task, library, worker, self._ask(worker, "time", task, self._options.patience)
