@@ -49,8 +49,9 @@ TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_LOCAL tatu_siz
   for (; first < args.geometry.count; first += stride, done += 1U << shift) {
     TATU_PLACE_IN_SLOTS(0, false)
     tatu_evaluate(points, first / TATU_GROUP, points[TATU_GROUP - 1].is_inside, values, TATU_ARGUMENTS);
-    TATU_FOR(i, TATU_GROUP)
-    if (points[i].is_inside) tatu_take(totals + i, values + i, places + i, 1, 1, TATU_START);
+    TATU_FOR(i, TATU_GROUP) {
+      if (points[i].is_inside) tatu_take(totals + i, values + i, places + i, 1, 1, TATU_START);
+    }
   }
 
 #if TATU_TERMS != 0
@@ -61,11 +62,13 @@ TATU_FN void tatu_run(tatu_index thread, tatu_index threads, TATU_LOCAL tatu_siz
         mine[k * TATU_BLOCK] = totals[k / TATU_TERMS].total[k % TATU_TERMS];
     }
     TATU_BARRIER();
-    if (turn < width) TATU_FOR(i, TATU_GROUP) {
+    if (turn < width) {
+      TATU_FOR(i, TATU_GROUP) {
         tatu_value other[TATU_TERMS];
         TATU_FOR(term, TATU_TERMS) other[term] = mine[(i * TATU_TERMS + term) * TATU_BLOCK + 32 * width];
         tatu_merge(totals + i, other);
       }
+    }
   }
   if (turn != 0 || slot >= results) return;
 

@@ -1,7 +1,6 @@
 #include "backends/cuda/stream.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "backends/cuda/driver.hpp"
