@@ -75,6 +75,17 @@ bool with_workspace(const Routine& routine) {
   return succeeded(routine(work.data(), work.size()));
 }
 
+// The same, where a complex `routine` then takes a workspace of so many reals.
+template <class T, class Routine>
+bool with_workspaces(uword real_count, const Routine& routine) {
+  if constexpr (is_cx<T>) {
+    const Workspace<Pod<T>> reals(real_count);
+    return with_workspace<T>([&](auto... work) { return routine(work..., reals.data()); });
+  } else {
+    return with_workspace<T>(routine);
+  }
+}
+
 std::vector<uword> from_one_based(const std::vector<lapack_int>& indices) {
   std::vector<uword> result(indices.size());
   std::ranges::transform(indices, result.begin(),
@@ -86,10 +97,10 @@ std::vector<uword> from_one_based(const std::vector<lapack_int>& indices) {
 template <class T, class Routine>
 bool with_eigenvalues(std::complex<Pod<T>>* values, uword count, const Routine& routine) {
   if constexpr (is_cx<T>) {
-    return succeeded(routine(values));
+    return routine(values);
   } else {
     std::vector<T> parts(2 * count);
-    const bool has_converged = succeeded(routine(parts.data(), parts.data() + count));
+    const bool has_converged = routine(parts.data(), parts.data() + count);
     for (uword k = 0; k < count; ++k) values[k] = {parts[k], parts[count + k]};
     return has_converged;
   }
@@ -188,7 +199,11 @@ class Lapacke final : public HostLapack {
     const int n = as_int(a.rows);
     return with_library(a, [&]<class T>(T) {
       auto* const w = values.pointer<Pod<T>>();
-      if (is_huge) return succeeded(TATU_LAPACK_AS(syev, heev)(by_columns, job, 'U', n, TATU_MEMORY(a), w));
+      if (is_huge) {
+        return with_workspaces<T>(3 * a.rows, [&](auto... work) {
+          return TATU_LAPACK_AS(syev_work, heev_work)(by_columns, job, 'U', n, TATU_MEMORY(a), w, work...);
+        });
+      }
       const Workspace<lapack_int> integers(3 + 5 * a.rows);
       const Workspace<Pod<T>> reals(is_cx<T> ? 1 + (5 + (with_vectors ? 2 * a.rows : 0)) * a.rows : 0);
       return with_workspace<T>([&](auto... work) {
@@ -213,23 +228,16 @@ class Lapacke final : public HostLapack {
     return with_library(a, [&]<class T>(T) {
       auto* const s = values.pointer<Pod<T>>();
       if (is_careful || is_huge) {
-        const Workspace<Pod<T>> unconverged(a.cols);
-        return succeeded(TATU_LAPACK(gesvd)(by_columns, job, job, m, n, TATU_MEMORY(a), s, TATU_MEMORY(u),
-                                            TATU_MEMORY(v_adjoint), unconverged.data()));
+        return with_workspaces<T>(5 * a.cols, [&](auto... work) {
+          return TATU_LAPACK(gesvd_work)(by_columns, job, job, m, n, TATU_MEMORY(a), s, TATU_MEMORY(u),
+                                         TATU_MEMORY(v_adjoint), work...);
+        });
       }
       const Workspace<lapack_int> integers(8 * a.cols);
-      const Workspace<Pod<T>> reals(is_cx<T> ? (7 + (u.is_empty() ? 0 : 2 * a.rows + 5 * a.cols)) * a.cols
-                                             : 0);
-      return with_workspace<T>([&](auto... work) {
-        const auto call = [&](auto... more) {
-          return TATU_LAPACK(gesdd_work)(by_columns, job, m, n, TATU_MEMORY(a), s, TATU_MEMORY(u),
-                                         TATU_MEMORY(v_adjoint), work..., more...);
-        };
-        if constexpr (is_cx<T>) {
-          return call(reals.data(), integers.data());
-        } else {
-          return call(integers.data());
-        }
+      const uword reals = (7 + (u.is_empty() ? 0 : 2 * a.rows + 5 * a.cols)) * a.cols;
+      return with_workspaces<T>(reals, [&](auto... work) {
+        return TATU_LAPACK(gesdd_work)(by_columns, job, m, n, TATU_MEMORY(a), s, TATU_MEMORY(u),
+                                       TATU_MEMORY(v_adjoint), work..., integers.data());
       });
     });
   }
@@ -237,8 +245,10 @@ class Lapacke final : public HostLapack {
   bool eig_gen(const Block& a, const Block& values, const Block& left, const Block& right) override {
     return with_library(a, [&]<class T>(T) {
       return with_eigenvalues<T>(values.pointer<std::complex<Pod<T>>>(), a.rows, [&](auto... w) {
-        return TATU_LAPACK(geev)(by_columns, job_for(left), job_for(right), as_int(a.rows), TATU_MEMORY(a),
-                                 w..., TATU_MEMORY(left), TATU_MEMORY(right));
+        return with_workspaces<T>(2 * a.rows, [&](auto... work) {
+          return TATU_LAPACK(geev_work)(by_columns, job_for(left), job_for(right), as_int(a.rows),
+                                        TATU_MEMORY(a), w..., TATU_MEMORY(left), TATU_MEMORY(right), work...);
+        });
       });
     });
   }
@@ -256,8 +266,10 @@ class Lapacke final : public HostLapack {
   std::vector<uword> pivoted_qr(const Block& a, const Block& tau) override {
     std::vector<lapack_int> order(a.cols);
     with_library(a, [&]<class T>(T) {
-      succeeded(TATU_LAPACK(geqp3)(by_columns, as_int(a.rows), as_int(a.cols), TATU_MEMORY(a), order.data(),
-                                   tau.pointer<T>()));
+      with_workspaces<T>(2 * a.cols, [&](auto... work) {
+        return TATU_LAPACK(geqp3_work)(by_columns, as_int(a.rows), as_int(a.cols), TATU_MEMORY(a),
+                                       order.data(), tau.pointer<T>(), work...);
+      });
     });
     return from_one_based(order);
   }
@@ -284,8 +296,10 @@ class Lapacke final : public HostLapack {
 
   void hessenberg(const Block& a, const Block& tau) override {
     with_library(a, [&]<class T>(T) {
-      succeeded(TATU_LAPACK(gehrd)(by_columns, as_int(a.rows), 1, as_int(a.rows), TATU_MEMORY(a),
-                                   tau.pointer<T>()));
+      with_workspace<T>([&](auto... work) {
+        return TATU_LAPACK(gehrd_work)(by_columns, as_int(a.rows), 1, as_int(a.rows), TATU_MEMORY(a),
+                                       tau.pointer<T>(), work...);
+      });
     });
   }
 
@@ -294,8 +308,11 @@ class Lapacke final : public HostLapack {
       std::vector<std::complex<Pod<T>>> values(a.rows);
       lapack_int selected = 0;
       return with_eigenvalues<T>(values.data(), a.rows, [&](auto... w) {
-        return TATU_LAPACK(gees)(by_columns, job_for(vectors), 'N', nullptr, as_int(a.rows), TATU_MEMORY(a),
-                                 &selected, w..., TATU_MEMORY(vectors));
+        return with_workspaces<T>(a.rows, [&](auto... work) {
+          return TATU_LAPACK(gees_work)(by_columns, job_for(vectors), 'N', nullptr, as_int(a.rows),
+                                        TATU_MEMORY(a), &selected, w..., TATU_MEMORY(vectors), work...,
+                                        nullptr);
+        });
       });
     });
   }
@@ -309,12 +326,15 @@ class Lapacke final : public HostLapack {
                                 test_of_eigenvalues<T, outside_circle>()};
       std::vector<std::complex<Pod<T>>> values(a.rows);
       std::vector<T> divisors(a.rows);
+      std::vector<lapack_logical> flags(a.rows);
       lapack_int selected = 0;
       return with_eigenvalues<T>(values.data(), a.rows, [&](auto... w) {
-        return TATU_LAPACK(gges)(by_columns, 'V', 'V', leading == any ? 'N' : 'S',
-                                 tests[static_cast<std::size_t>(leading)], as_int(a.rows), TATU_MEMORY(a),
-                                 TATU_MEMORY(b), &selected, w..., divisors.data(), TATU_MEMORY(q),
-                                 TATU_MEMORY(z));
+        return with_workspaces<T>(8 * a.rows, [&](auto... work) {
+          return TATU_LAPACK(gges_work)(by_columns, 'V', 'V', leading == any ? 'N' : 'S',
+                                        tests[static_cast<std::size_t>(leading)], as_int(a.rows),
+                                        TATU_MEMORY(a), TATU_MEMORY(b), &selected, w..., divisors.data(),
+                                        TATU_MEMORY(q), TATU_MEMORY(z), work..., flags.data());
+        });
       });
     });
   }
@@ -344,9 +364,11 @@ class Lapacke final : public HostLapack {
       auto* const ratios = values.pointer<std::complex<Pod<T>>>();
       std::vector<T> divisors(a.rows);
       const bool has_converged = with_eigenvalues<T>(ratios, a.rows, [&](auto... w) {
-        return TATU_LAPACK(ggev)(by_columns, job_for(left), job_for(right), as_int(a.rows), TATU_MEMORY(a),
-                                 TATU_MEMORY(b), w..., divisors.data(), TATU_MEMORY(left),
-                                 TATU_MEMORY(right));
+        return with_workspaces<T>(8 * a.rows, [&](auto... work) {
+          return TATU_LAPACK(ggev_work)(by_columns, job_for(left), job_for(right), as_int(a.rows),
+                                        TATU_MEMORY(a), TATU_MEMORY(b), w..., divisors.data(),
+                                        TATU_MEMORY(left), TATU_MEMORY(right), work...);
+        });
       });
       for (uword k = 0; k < a.rows; ++k) {
         // A real eigenvalue stays real even if it is infinite, since that says how the vectors are stored.
